@@ -4,7 +4,7 @@ import * as contingency from '../src/contingency/table';
 import * as entropies from '../src/contingency/entropies';
 import * as pairs from '../src/contingency/pair-confusion';
 import { CODES, EXTERNAL, expectScores, INTERNAL, SUPPORT } from './support/metrics';
-import { makeBlobs } from './support/data';
+import { createBlobs } from './support/data';
 
 const yTrue = Object.freeze([0, 0, 1, 1, 2, 2]);
 const yPred = Object.freeze([0, 0, 1, 1, 1, 2]);
@@ -70,7 +70,7 @@ describe('the cache', () => {
 });
 
 describe('call styles', () => {
-  const data = { ...makeBlobs(30, 2, 3), yTrue: makeBlobs(30, 2, 4, { seed: 2 }).yPred };
+  const data = { ...createBlobs(30, 2, 3), yTrue: createBlobs(30, 2, 4, { seed: 2 }).yPred };
 
   test.each(CODES)('%s returns the same value for every signature and alias', (code) => {
     const { name, kind } = SUPPORT[code];
@@ -173,9 +173,9 @@ describe('an undefined score', () => {
   });
 
   test('throws UndefinedMetricError with metric and reason if forceFinite is false', () => {
-    const call = () => createOneClassInstance({ forceFinite: false }).homogeneityScore();
-    expect(call).toThrow(UndefinedMetricError);
-    expect(call).toThrow(
+    const computeScore = () => createOneClassInstance({ forceFinite: false }).homogeneityScore();
+    expect(computeScore).toThrow(UndefinedMetricError);
+    expect(computeScore).toThrow(
       expect.objectContaining({ metric: 'HS', reason: 'there are fewer than 2 classes' }),
     );
   });

@@ -2,7 +2,7 @@
 import * as main from '../src';
 import * as labels from '../src/labels';
 import { EXTERNAL, INTERNAL, SUPPORT } from './support/metrics';
-import { makeNoisyLabels } from './support/data';
+import { createNoisyLabels } from './support/data';
 
 const TABLE_METHODS = [
   'counts',
@@ -12,7 +12,7 @@ const TABLE_METHODS = [
   'coverage',
   'classReport',
 ];
-const { yTrue, yPred } = makeNoisyLabels(200, 5);
+const { yTrue, yPred } = createNoisyLabels(200, 5);
 const settings = { noise: 'exclude', noiseLabel: 0, unlabeled: 1 };
 
 test('the labels class has exactly the external scores, their aliases and the table methods', () => {

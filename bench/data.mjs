@@ -14,7 +14,7 @@ export function createRandom(seed) {
 }
 
 /** Uniform over k values; yPred copies yTrue with probability 0.7. */
-export function makeLabels(n, k, draw = (random) => random.nextInt(k)) {
+export function createLabels(n, k, draw = (random) => random.nextInt(k)) {
   const random = createRandom(1);
   const yTrue = new Int32Array(n).map(() => draw(random));
   return { yTrue, yPred: yTrue.map((label) => (random.uniform() < 0.7 ? label : draw(random))) };
@@ -27,7 +27,7 @@ const PRINCIPAL_DIMENSIONS = 16;
  * Returns embedding-like float32 rows: overlapping topics with a power-law spectrum. Their k-means
  * clusters have silhouettes of 0.03 to 0.1.
  */
-function makeEmbeddings(n, columns) {
+function createEmbeddings(n, columns) {
   const random = createRandom(4);
   const topics = new Float64Array(TOPIC_COUNT * columns).map(random.normal);
   const spreads = new Float64Array(columns).map((_, j) => (j + 4) ** -0.65);
@@ -52,21 +52,21 @@ function runKMeans({ data, columns }, k) {
   return Int32Array.from(kmeans(rows, k, options).clusters);
 }
 
-export function makeOverlapping(n, columns, k = 10) {
-  const X = makeEmbeddings(n, columns);
+export function createOverlapping(n, columns, k = 10) {
+  const X = createEmbeddings(n, columns);
   return { X, yPred: runKMeans(X, k) };
 }
 
 /** Returns one X, with the concatenated labelings for k = 2 to 20. */
-export function makeKMeansSweep(n, columns) {
-  const X = makeEmbeddings(n, columns);
+export function createKMeansSweep(n, columns) {
+  const X = createEmbeddings(n, columns);
   const labelings = new Int32Array(19 * n);
   for (let k = 2; k <= 20; k++) labelings.set(runKMeans(X, k), (k - 2) * n);
   return { X, labelings: { data: labelings, columns: n } };
 }
 
 /** Returns Gaussian blobs like scikit-learn's make_blobs: unit variance, centers within ±10. */
-export function makeBlobs(n, columns, k = 10, Type = Float64Array) {
+export function createBlobs(n, columns, k = 10, Type = Float64Array) {
   const random = createRandom(2);
   const centers = new Float64Array(k * columns).map(() => 20 * random.uniform() - 10);
   const yPred = new Int32Array(n).map((_, row) => (row < k ? row : random.nextInt(k)));
@@ -79,8 +79,8 @@ export function makeBlobs(n, columns, k = 10, Type = Float64Array) {
 }
 
 /** Returns blobs with independent random labels, so that no cluster can be pruned. */
-export function makeRandomlyLabeled(n, columns) {
-  return { X: makeBlobs(n, columns).X, yPred: makeLabels(n, 10).yTrue };
+export function createRandomlyLabeled(n, columns) {
+  return { X: createBlobs(n, columns).X, yPred: createLabels(n, 10).yTrue };
 }
 
 export function mapLabels({ yTrue, yPred }, convert) {
@@ -88,8 +88,8 @@ export function mapLabels({ yTrue, yPred }, convert) {
 }
 
 /** For each k from 2 to 200, labels each row by the nearest of k random rows. */
-export function makeLongSweep(n, columns) {
-  const X = makeEmbeddings(n, columns);
+export function createLongSweep(n, columns) {
+  const X = createEmbeddings(n, columns);
   const rows = toRows(X);
   const random = createRandom(5);
   const labelings = new Int32Array(199 * n);
@@ -104,17 +104,17 @@ export function makeLongSweep(n, columns) {
 }
 
 /** Returns random labelings of 2 to 51 clusters, independent of X. */
-export function makeRandomLabelings(n, columns, count) {
+export function createRandomLabelings(n, columns, count) {
   const random = createRandom(6);
   const data = new Int32Array(count * n).map((_, offset) => {
     return random.nextInt(2 + (Math.floor(offset / n) % 50));
   });
-  return { X: makeEmbeddings(n, columns), labelings: { data, columns: n } };
+  return { X: createEmbeddings(n, columns), labelings: { data, columns: n } };
 }
 
 /** Returns the float64 Euclidean distance matrix of overlapping clusters. */
-export function makeDistanceMatrix(n) {
-  const { X, yPred } = makeOverlapping(n, 10);
+export function createDistanceMatrix(n) {
+  const { X, yPred } = createOverlapping(n, 10);
   const rows = toRows(X);
   const data = new Float64Array(n * n);
   rows.forEach((a, i) => rows.forEach((b, j) => (data[i * n + j] = computeEuclidean(a, b))));
@@ -122,8 +122,8 @@ export function makeDistanceMatrix(n) {
 }
 
 /** Returns map points in overlapping clusters, as latitude and longitude in radians. */
-export function makeMapPoints(n) {
-  const { X, yPred } = makeOverlapping(n, 2);
+export function createMapPoints(n) {
+  const { X, yPred } = createOverlapping(n, 2);
   return { X: { data: Float64Array.from(X.data, (x) => 0.8 + x / 20), columns: 2 }, yPred };
 }
 
@@ -140,7 +140,7 @@ function computeEuclidean(a, b) {
 }
 
 /** Returns clusters of 100 rows at a constant density, as DBSCAN finds in map points. */
-export function makeSmallClusters(n, columns = 2) {
+export function createSmallClusters(n, columns = 2) {
   const random = createRandom(7);
   const k = Math.ceil(n / 100);
   const side = 20 * k ** (1 / columns);
@@ -156,7 +156,7 @@ export function makeSmallClusters(n, columns = 2) {
  * Returns unit-norm TF-IDF rows in CSR format, for documents of about `termCount` distinct terms.
  * Terms follow Zipf's law, and 30% of a document's tokens use its cluster's own term ranking.
  */
-export function makeDocuments(n, termCount, k = 20, columns = 30_000) {
+export function createDocuments(n, termCount, k = 20, columns = 30_000) {
   const random = createRandom(8);
   const yPred = new Int32Array(n).map(() => random.nextInt(k));
   const documentCounts = new Map();

@@ -1,32 +1,32 @@
 // Measures how time and peak memory grow at 10 times the rows.
 import { ClusteringMetric } from 'clustering-metric';
 import { getPeakBytes, isChild, runInChildProcess } from './child.mjs';
-import { makeBlobs, makeDocuments, makeSmallClusters } from './data.mjs';
+import { createBlobs, createDocuments, createSmallClusters } from './data.mjs';
 import { formatNumber, isSelected, measureBestTime, printHeader, printRow } from './timing.mjs';
 
 // Title, the smaller row count, data, call, and the target for the maximum growth of time.
 const CASES = [
-  ['DI, 2 columns, 100 rows per cluster', 1e4, makeSmallClusters, (cm) => cm.DI(), 15],
-  ['DBCVI, 2 columns, 100 rows per cluster', 3e4, makeSmallClusters, (cm) => cm.DBCVI(), 15],
+  ['DI, 2 columns, 100 rows per cluster', 1e4, createSmallClusters, (cm) => cm.DI(), 15],
+  ['DBCVI, 2 columns, 100 rows per cluster', 3e4, createSmallClusters, (cm) => cm.DBCVI(), 15],
   [
     'SI manhattan, 8 columns, K = 100',
     1e5,
-    (n) => makeBlobs(n, 8, 100, Float32Array),
+    (n) => createBlobs(n, 8, 100, Float32Array),
     (cm) => cm.SI({ distance: 'manhattan' }),
     20,
   ],
   [
     'SI sparse cosine, 100 terms',
     1e4,
-    (n) => makeDocuments(n, 100),
+    (n) => createDocuments(n, 100),
     (cm) => cm.SI({ distance: 'cosine' }),
     15,
   ],
 ];
 
 async function measureCase(index, factor) {
-  const [, rowCount, makeData, score] = CASES[index];
-  const data = makeData(factor * rowCount);
+  const [, rowCount, createData, score] = CASES[index];
+  const data = createData(factor * rowCount);
   score(new ClusteringMetric(data));
   const bytes = getPeakBytes();
   const { ms } = await measureBestTime(() => score(new ClusteringMetric(data)), { runs: 2 });

@@ -41,7 +41,7 @@ function save(path, value) {
   return { path, dtype, columns: value.columns };
 }
 
-export function checkAgreement(title, ours, peerValues, tolerance = 1e-8) {
+export function assertAgreement(title, ours, peerValues, tolerance = 1e-8) {
   const isClose = (value, i) =>
     Math.abs(value - ours[i]) <= tolerance * Math.max(1, Math.abs(value));
   if (!peerValues.every(isClose))

@@ -2,17 +2,17 @@
 import { setTimeout } from 'node:timers/promises';
 import { vectorFromArray } from 'apache-arrow';
 import {
-  makeBlobs,
-  makeDistanceMatrix,
-  makeDocuments,
-  makeKMeansSweep,
-  makeLabels,
-  makeLongSweep,
+  createBlobs,
+  createDistanceMatrix,
+  createDocuments,
+  createKMeansSweep,
+  createLabels,
+  createLongSweep,
   mapLabels,
 } from './data.mjs';
-import { makeMapPoints, makeOverlapping, makeRandomLabelings, toRows } from './data.mjs';
+import { createMapPoints, createOverlapping, createRandomLabelings, toRows } from './data.mjs';
 import { createBundledJob, JOBS, WORKER_JOBS, scoreSeparately } from './jobs.mjs';
-import { checkAgreement, runPeer } from './peer.mjs';
+import { assertAgreement, runPeer } from './peer.mjs';
 import {
   measureBestTime,
   isSelected,
@@ -25,19 +25,24 @@ import {
 const toArray = (values) => Array.from(values);
 const toStringLabels = (values) => Array.from(values, (label) => `cluster ${label}`);
 
-const createOverlappingFactory = (columns, k) => () => makeOverlapping(1e4, columns, k);
+const createOverlappingFactory = (columns, k) => () => createOverlapping(1e4, columns, k);
 
 // Title, job, data, and the target ratios on one thread and with two workers. 0 is no target.
 const CASES = [
-  ['five, n = 1e6, k = 10', 'five', () => makeLabels(1e6, 10), 100],
-  ['five, the same from number[]', 'five', () => mapLabels(makeLabels(1e6, 10), toArray), 70],
-  ['five, n = 1e6, k = 1,000', 'five', () => makeLabels(1e6, 1e3), 40],
-  ['five, n = 1e6, k = 100,000', 'five', () => makeLabels(1e6, 1e5), 30],
-  ['five, n = 1e6, 100 strings', 'five', () => mapLabels(makeLabels(1e6, 100), toStringLabels), 35],
-  ['five, n = 100, k = 5, number[]', 'five', () => mapLabels(makeLabels(100, 5), toArray), 300],
-  ['five, number[] again, after arrays of doubles', 'five', makeLabelsAfterDoubleArrays, 70],
-  ['AMIS, n = 1e5, k = 300', 'amis', () => makeLabels(1e5, 300), 30],
-  ['CHI and DBI, 1e6 × 16', 'centroids', () => makeOverlapping(1e6, 16), 2.5],
+  ['five, n = 1e6, k = 10', 'five', () => createLabels(1e6, 10), 100],
+  ['five, the same from number[]', 'five', () => mapLabels(createLabels(1e6, 10), toArray), 70],
+  ['five, n = 1e6, k = 1,000', 'five', () => createLabels(1e6, 1e3), 40],
+  ['five, n = 1e6, k = 100,000', 'five', () => createLabels(1e6, 1e5), 30],
+  [
+    'five, n = 1e6, 100 strings',
+    'five',
+    () => mapLabels(createLabels(1e6, 100), toStringLabels),
+    35,
+  ],
+  ['five, n = 100, k = 5, number[]', 'five', () => mapLabels(createLabels(100, 5), toArray), 300],
+  ['five, number[] again, after arrays of doubles', 'five', createLabelsAfterDoubleArrays, 70],
+  ['AMIS, n = 1e5, k = 300', 'amis', () => createLabels(1e5, 300), 30],
+  ['CHI and DBI, 1e6 × 16', 'centroids', () => createOverlapping(1e6, 16), 2.5],
   ['CHI and DBI, 10,000 × 784', 'centroids', createOverlappingFactory(784), 1.5],
   ['SI, 10,000 × 1', 'silhouette', createOverlappingFactory(1), 200],
   ['SI, 10,000 × 2', 'silhouette', createOverlappingFactory(2), 5],
@@ -48,21 +53,26 @@ const CASES = [
   ['SI, 10,000 × 384, K = 50', 'silhouette', createOverlappingFactory(384, 50), 0, 2],
   ['SI, 10,000 × 784', 'silhouette', createOverlappingFactory(784), 0.3, 1],
   ['SI, 10,000 × 784, K = 50', 'silhouette', createOverlappingFactory(784, 50), 0.3, 1.6],
-  ['SI, 10,000 × 128, well-separated blobs', 'silhouette', () => makeBlobs(1e4, 128), 1.1, 2],
+  ['SI, 10,000 × 128, well-separated blobs', 'silhouette', () => createBlobs(1e4, 128), 1.1, 2],
   ['SI cosine, 10,000 × 128', 'cosine', createOverlappingFactory(128), 25],
-  ['SI correlation, 4,000 × 384', 'correlation', () => makeOverlapping(4e3, 384), 40],
+  ['SI correlation, 4,000 × 384', 'correlation', () => createOverlapping(4e3, 384), 40],
   ['SI manhattan, 10,000 × 50', 'manhattan', createOverlappingFactory(50), 55],
   ['SI manhattan, 10,000 × 50, K = 50', 'manhattan', createOverlappingFactory(50, 50), 25],
-  ['SI precomputed, 5,000 × 5,000 doubles', 'precomputed', () => makeDistanceMatrix(5e3), 0.4],
-  ['SI by a haversine function, 5,000 points', 'haversine', () => makeMapPoints(5e3), 1.25],
-  ['SI sparse, 10,000 documents of 10 terms', 'silhouette', () => makeDocuments(1e4, 10), 2.5],
-  ['SI sparse, 10,000 documents of 100 terms', 'silhouette', () => makeDocuments(1e4, 100), 2.5],
-  ['SI sparse cosine, 10,000 documents of 10 terms', 'cosine', () => makeDocuments(1e4, 10), 15],
-  ['SI sparse cosine, 10,000 documents of 100 terms', 'cosine', () => makeDocuments(1e4, 100), 15],
-  ['SI sparse cosine, 100,000 documents of 10 terms', 'cosine', () => makeDocuments(1e5, 10), 15],
+  ['SI precomputed, 5,000 × 5,000 doubles', 'precomputed', () => createDistanceMatrix(5e3), 0.4],
+  ['SI by a haversine function, 5,000 points', 'haversine', () => createMapPoints(5e3), 1.25],
+  ['SI sparse, 10,000 documents of 10 terms', 'silhouette', () => createDocuments(1e4, 10), 2.5],
+  ['SI sparse, 10,000 documents of 100 terms', 'silhouette', () => createDocuments(1e4, 100), 2.5],
+  ['SI sparse cosine, 10,000 documents of 10 terms', 'cosine', () => createDocuments(1e4, 10), 15],
+  [
+    'SI sparse cosine, 10,000 documents of 100 terms',
+    'cosine',
+    () => createDocuments(1e4, 100),
+    15,
+  ],
+  ['SI sparse cosine, 100,000 documents of 10 terms', 'cosine', () => createDocuments(1e5, 10), 15],
   ['DBCVI, 10,000 × 50, against hdbscan', 'density', createOverlappingFactory(50), 4],
-  ['compare of 19 by SI, 10,000 × 50', 'compare', () => makeKMeansSweep(1e4, 50), 5],
-  ['compare of 19 by SI, 10,000 × 784', 'compare', () => makeKMeansSweep(1e4, 784), 0, 1.5],
+  ['compare of 19 by SI, 10,000 × 50', 'compare', () => createKMeansSweep(1e4, 50), 5],
+  ['compare of 19 by SI, 10,000 × 784', 'compare', () => createKMeansSweep(1e4, 784), 0, 1.5],
 ];
 
 // Variants of the rows above, timed against the same run of the peer.
@@ -77,10 +87,10 @@ const VARIANTS = {
 
 // Title, data, and the target ratio of `compare` to a loop over `SI({ yPred })`.
 const SWEEPS = [
-  ['compare for k = 2…200, 3,000 × 10, against our loop', () => makeLongSweep(3e3, 10), 2],
+  ['compare for k = 2…200, 3,000 × 10, against our loop', () => createLongSweep(3e3, 10), 2],
   [
     'compare of 300 random, 3,000 × 10, against our loop',
-    () => makeRandomLabelings(3e3, 10, 300),
+    () => createRandomLabelings(3e3, 10, 300),
     1,
   ],
 ];
@@ -99,12 +109,12 @@ function warmUpInputTypes() {
     (values) => [...values].map((x, i) => (i === 5 ? 'other' : x)),
     (values) => vectorFromArray(values),
   ];
-  for (const data of [makeLabels(50, 3), makeLabels(2e4, 10), makeLabels(2e4, 5e3)]) {
+  for (const data of [createLabels(50, 3), createLabels(2e4, 10), createLabels(2e4, 5e3)]) {
     for (const format of formats)
       for (let run = 0; run < 5; run++) JOBS.five(mapLabels(data, format));
   }
   for (const Type of [Float32Array, Float64Array]) {
-    const { X, yPred } = makeBlobs(2000, 8, 10, Type);
+    const { X, yPred } = createBlobs(2000, 8, 10, Type);
     const rows = toRows(X);
     for (const format of [X, rows, rows.map(toArray)]) {
       for (const job of ['centroids', 'silhouette', 'cosine', 'manhattan'])
@@ -114,11 +124,11 @@ function warmUpInputTypes() {
 }
 
 /** V8 may store an array's integers as doubles, which makes the label loop polymorphic. */
-function makeLabelsAfterDoubleArrays() {
-  const data = makeLabels(2e4, 10);
+function createLabelsAfterDoubleArrays() {
+  const data = createLabels(2e4, 10);
   const toDoubleArray = (values) => toArray(new Float64Array(values));
   for (let run = 0; run < 20; run++) JOBS.five(mapLabels(data, toDoubleArray));
-  return mapLabels(makeLabels(1e6, 10), toArray);
+  return mapLabels(createLabels(1e6, 10), toArray);
 }
 
 /** Waits for the pool's 2 s idle timeout, so that the next run includes worker startup. */
@@ -128,7 +138,7 @@ function waitForIdleTimeout() {
 
 function printResult(title, job, ours, peer, target) {
   // hdbscan breaks spanning tree ties differently, so its value differs.
-  if (job !== 'density') checkAgreement(title, ours.result, peer.values);
+  if (job !== 'density') assertAgreement(title, ours.result, peer.values);
   const ratio = peer.ms / ours.ms;
   const targetText = target ? `${target}×${ratio < target ? ', missed' : ''}` : '';
   const score = job === 'silhouette' ? ours.result[0].toFixed(2) : '';
@@ -146,9 +156,9 @@ warmUpInputTypes();
 printMachine();
 printHeader('Benchmark', 'SI', 'Ours, ms', 'Peer, ms', 'Ratio', 'Target');
 let version;
-for (const [title, job, makeData, target, workersTarget] of CASES) {
+for (const [title, job, createData, target, workersTarget] of CASES) {
   if (!isSelected(title)) continue;
-  const data = makeData();
+  const data = createData();
   // The peer takes minutes on the largest sparse case.
   const peer = runPeer(job, data, { runs: data.X?.shape?.[0] > 1e4 ? 1 : 3 });
   if (job !== 'density') version = peer.version;
@@ -176,9 +186,9 @@ for (const [title, job, makeData, target, workersTarget] of CASES) {
     workersTarget,
   );
 }
-for (const [title, makeData, target] of SWEEPS) {
+for (const [title, createData, target] of SWEEPS) {
   if (!isSelected(title)) continue;
-  const data = makeData();
+  const data = createData();
   const { ms, result: values } = await measureBestTime(() => scoreSeparately(data), { runs: 3 });
   printResult(
     title,

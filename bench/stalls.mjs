@@ -1,8 +1,8 @@
 // Measures the event-loop delay and the abort latency of the asynchronous calls.
 import { setTimeout } from 'node:timers/promises';
 import { ClusteringMetric } from 'clustering-metric';
-import { makeBlobs, makeDocuments, makeOverlapping, makeSmallClusters } from './data.mjs';
-import { makeRandomLabelings, makeRandomlyLabeled } from './data.mjs';
+import { createBlobs, createDocuments, createOverlapping, createSmallClusters } from './data.mjs';
+import { createRandomLabelings, createRandomlyLabeled } from './data.mjs';
 import { toCandidates } from './jobs.mjs';
 import { isSelected, printHeader, printRow, formatNumber } from './timing.mjs';
 
@@ -14,23 +14,23 @@ function slowDistance(a, b) {
 }
 
 const CASES = [
-  ['SI, 1e6 × 2', () => makeBlobs(1e6, 2), { SI: null }],
-  ['SI, 50,000 × 1,536', () => makeOverlapping(5e4, 1536, 100), { SI: null }],
-  ['DHI and DI, 100,000 × 128', () => makeRandomlyLabeled(1e5, 128), { DHI: null, DI: null }],
-  ['SI manhattan, 100,000 × 768', () => makeBlobs(1e5, 768), { SI: { distance: 'manhattan' } }],
-  ['SI, 5e6 × 1, K = 200', () => makeBlobs(5e6, 1, 200), { SI: null }],
+  ['SI, 1e6 × 2', () => createBlobs(1e6, 2), { SI: null }],
+  ['SI, 50,000 × 1,536', () => createOverlapping(5e4, 1536, 100), { SI: null }],
+  ['DHI and DI, 100,000 × 128', () => createRandomlyLabeled(1e5, 128), { DHI: null, DI: null }],
+  ['SI manhattan, 100,000 × 768', () => createBlobs(1e5, 768), { SI: { distance: 'manhattan' } }],
+  ['SI, 5e6 × 1, K = 200', () => createBlobs(5e6, 1, 200), { SI: null }],
   [
     'SI cosine, 200,000 × 384, K = 5,000',
-    () => makeBlobs(2e5, 384, 5e3, Float32Array),
+    () => createBlobs(2e5, 384, 5e3, Float32Array),
     { SI: { distance: 'cosine' } },
   ],
-  ['SI of a sample, 5e6 × 2', () => makeRandomlyLabeled(5e6, 2), { SI: { sampleSize: 2000 } }],
-  ['SI by a 1 ms function', () => makeBlobs(1e4, 2), { SI: { distance: slowDistance } }],
-  ['DBCVI, 50,000 × 64', () => makeBlobs(5e4, 64), { DBCVI: null }],
-  ['DI and DBCVI, 1e6 × 2, K = 10,000', () => makeSmallClusters(1e6), { DI: null, DBCVI: null }],
-  ['SI sparse, 50,000 documents of 100 terms', () => makeDocuments(5e4, 100), { SI: null }],
-  ['compareAsync of 4,096 by SI, 500 × 4', () => makeRandomLabelings(500, 4, 4096), { SI: null }],
-  ['DRI, 20,000 × 1,536', () => makeBlobs(2e4, 1536, 10, Float32Array), { DRI: null }],
+  ['SI of a sample, 5e6 × 2', () => createRandomlyLabeled(5e6, 2), { SI: { sampleSize: 2000 } }],
+  ['SI by a 1 ms function', () => createBlobs(1e4, 2), { SI: { distance: slowDistance } }],
+  ['DBCVI, 50,000 × 64', () => createBlobs(5e4, 64), { DBCVI: null }],
+  ['DI and DBCVI, 1e6 × 2, K = 10,000', () => createSmallClusters(1e6), { DI: null, DBCVI: null }],
+  ['SI sparse, 50,000 documents of 100 terms', () => createDocuments(5e4, 100), { SI: null }],
+  ['compareAsync of 4,096 by SI, 500 × 4', () => createRandomLabelings(500, 4, 4096), { SI: null }],
+  ['DRI, 20,000 × 1,536', () => createBlobs(2e4, 1536, 10, Float32Array), { DRI: null }],
 ];
 
 /** Returns a function that stops the monitor, and returns the longest interval between ticks. */
@@ -73,9 +73,9 @@ printHeader(
   'With 2 workers: stall, ms',
   'Abort, ms',
 );
-for (const [title, makeData, dict] of CASES) {
+for (const [title, createData, dict] of CASES) {
   if (!isSelected(title)) continue;
-  const data = makeData();
+  const data = createData();
   printRow(
     title,
     ...(await measureLatency(data, dict, 0)),
@@ -84,7 +84,7 @@ for (const [title, makeData, dict] of CASES) {
 }
 
 // Concurrent calls, as on a server.
-const data = makeOverlapping(4200, 128);
+const data = createOverlapping(4200, 128);
 const shared = new ClusteringMetric(data);
 let threads = 0;
 process.on('worker', () => threads++);

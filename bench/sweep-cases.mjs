@@ -7,16 +7,16 @@ import { alignLabels, ClusteringMetric, labelsFromGroups } from 'clustering-metr
 import { Matrix } from 'ml-matrix';
 import ndarray from 'ndarray';
 import {
-  makeBlobs,
-  makeDocuments,
-  makeLabels,
+  createBlobs,
+  createDocuments,
+  createLabels,
   mapLabels,
-  makeRandomlyLabeled,
-  makeOverlapping,
-  makeRandomLabelings,
+  createRandomlyLabeled,
+  createOverlapping,
+  createRandomLabelings,
   createRandom,
   toRows,
-  makeKMeansSweep,
+  createKMeansSweep,
 } from './data.mjs';
 import { toCandidates, JOBS } from './jobs.mjs';
 
@@ -30,8 +30,8 @@ const countValueOperations = (d) => (n) => n * d;
 const countPairOperations = (d) => (n) => (n * n * (d + 16)) / 2;
 
 /** Generates the data once, outside the timing. */
-const withData = (makeData, run) => (n) => {
-  const data = makeData(n);
+const withData = (createData, run) => (n) => {
+  const data = createData(n);
   return () => run(data, n);
 };
 const createCall =
@@ -41,11 +41,11 @@ const createCall =
 const convertLabels =
   (convert, k = 500) =>
   (n) =>
-    mapLabels(makeLabels(n, k), convert);
+    mapLabels(createLabels(n, k), convert);
 const convertEachLabel = (toLabel, k) => convertLabels((codes) => Array.from(codes, toLabel), k);
-const makeSkewedLabels = (n) =>
-  makeLabels(n, 0, (random) => Math.floor((n / 20) ** random.uniform()));
-const makeUuidLabels = (n) => {
+const createSkewedLabels = (n) =>
+  createLabels(n, 0, (random) => Math.floor((n / 20) ** random.uniform()));
+const createUuidLabels = (n) => {
   const ids = Array.from({ length: n / 10 }, () => randomUUID());
   return convertEachLabel((code) => ids[code], ids.length)(n);
 };
@@ -69,14 +69,14 @@ const mapCoordinates = ({ X, yPred }, convert) => ({
 
 const LABEL_SHAPES = {
   sorted: convertLabels((codes) => codes.sort()),
-  skewed: makeSkewedLabels,
+  skewed: createSkewedLabels,
   negative: convertLabels((codes) => codes.map((code) => -7 * code)),
   'widely spread': (n) =>
     convertLabels((codes) => codes.map((code) => Math.imul(code, 0x9e3779b1)), n / 10)(n),
   'above 32 bits': convertEachLabel((code) => code * 2 ** 40),
   boolean: convertEachLabel(Boolean, 2),
-  UUID: makeUuidLabels,
-  singleton: (n) => mapLabels(makeLabels(n, 1), (codes) => codes.map((_, i) => i)),
+  UUID: createUuidLabels,
+  singleton: (n) => mapLabels(createLabels(n, 1), (codes) => codes.map((_, i) => i)),
   Uint8Array: convertLabels((codes) => new Uint8Array(codes), 200),
   Float64Array: convertLabels((codes) => new Float64Array(codes)),
   BigInt64Array: convertLabels((codes) => BigInt64Array.from(codes, BigInt)),
@@ -88,7 +88,7 @@ const LABEL_SHAPES = {
   'Arrow string': convertLabels((codes) => vectorFromArray(Array.from(codes, String))),
   'bigint past 64 bits': convertEachLabel((code) => (BigInt(code) << 64n) + 1n, 4e4),
   'NaN for missing': (n) => ({
-    ...withNoise(makeLabels(n, 500), NaN),
+    ...withNoise(createLabels(n, 500), NaN),
     noiseLabel: null,
   }),
   'n×1': convertEachLabel((code) => [code]),
@@ -104,7 +104,7 @@ const X_FORMATS = {
     vectorFromArray(toRows(X), new FixedSizeList(X.columns, new Field('x', new Float32()))),
 };
 
-function makeCountRows(cells) {
+function createCountRows(cells) {
   const random = createRandom(3);
   return Array.from({ length: cells }, (_, i) => {
     const [row, isMain] = [i >> 2, i % 4 === 0];
@@ -116,27 +116,27 @@ function makeCountRows(cells) {
   });
 }
 
-function makeDuplicates(n) {
-  const { X, yPred } = makeBlobs(n, 64);
+function createDuplicates(n) {
+  const { X, yPred } = createBlobs(n, 64);
   yPred.forEach((k, row) =>
     X.data.copyWithin(64 * row, 64 * (row % 2 ? k : k + 10), 64 * (row % 2 ? k : k + 10) + 64),
   );
   return { X, yPred };
 }
 
-function makePrecomputed(n) {
-  const { X, yPred } = makeBlobs(n, 1);
+function createPrecomputed(n) {
+  const { X, yPred } = createBlobs(n, 1);
   const data = new Float32Array(n * n).map((_, offset) =>
     Math.abs(X.data[offset % n] - X.data[Math.floor(offset / n)]),
   );
   return { X: { data, columns: n }, yPred };
 }
 
-const makeLabelsById = (n) =>
-  mapLabels(makeLabels(n, 500), (codes) =>
+const createLabelsById = (n) =>
+  mapLabels(createLabels(n, 500), (codes) =>
     Object.fromEntries(Array.from(codes, (k, i) => [`node ${i}`, k])),
   );
-const makeGroups = (n) =>
+const createGroups = (n) =>
   Array.from({ length: n / 100 }, (_, k) =>
     Array.from({ length: 90 }, (_, i) => k + (i * n) / 100),
   );
@@ -159,12 +159,12 @@ const PERTURBATIONS = {
 };
 
 const createPerturbedFactory = (perturb) => (n) => {
-  const { X, yPred } = makeOverlapping(n, 128);
+  const { X, yPred } = createOverlapping(n, 128);
   const data = Float64Array.from(X.data, (x, offset) => perturb(x, offset >> 7, offset & 127));
   return { X: { data, columns: 128 }, yPred };
 };
 
-const makeDenseTable = (cells) => {
+const createDenseTable = (cells) => {
   const side = Math.round(Math.sqrt(cells));
   return Array.from({ length: side }, (_, i) =>
     Array.from({ length: side }, (_, j) => (i * j) % 7),
@@ -180,27 +180,30 @@ export const CASES = [
   ...listCodes('external').map((code) => [
     `${code}, skewed labels`,
     1e6,
-    withData(makeSkewedLabels, createCall(code)),
+    withData(createSkewedLabels, createCall(code)),
     countRowOperations,
   ]),
-  ...Object.entries(LABEL_SHAPES).map(([shape, makeData]) => [
+  ...Object.entries(LABEL_SHAPES).map(([shape, createData]) => [
     `five, ${shape} labels`,
     1e6,
-    withData(makeData, createCall('getMetricsByListNames', ['GAS', 'RaS', 'HS', 'CS', 'MIS'])),
+    withData(createData, createCall('getMetricsByListNames', ['GAS', 'RaS', 'HS', 'CS', 'MIS'])),
     countRowOperations,
   ]),
-  ['five, k = 2', 1e7, withData((n) => makeLabels(n, 2), JOBS.five), countRowOperations],
+  ['five, k = 2', 1e7, withData((n) => createLabels(n, 2), JOBS.five), countRowOperations],
   [
     'all external, k = 10,000',
     1e7,
-    withData((n) => makeLabels(n, 1e4), createCall('getMetricsByListNames', listCodes('external'))),
+    withData(
+      (n) => createLabels(n, 1e4),
+      createCall('getMetricsByListNames', listCodes('external')),
+    ),
     countRowOperations,
   ],
   [
     'all 51, small',
     100,
     withData(
-      (n) => ({ ...makeLabels(n, 3), ...makeBlobs(n, 3, 3) }),
+      (n) => ({ ...createLabels(n, 3), ...createBlobs(n, 3, 3) }),
       createCall('getMetricsByListNames', Object.keys(SUPPORT)),
     ),
     countPairOperations(3),
@@ -208,20 +211,20 @@ export const CASES = [
   [
     'AMIS, k = 8,000',
     1e6,
-    withData((n) => makeLabels(n, 8000), createCall('AMIS')),
+    withData((n) => createLabels(n, 8000), createCall('AMIS')),
     countRowOperations,
   ],
   [
     'MAS, k = n/10',
     1e6,
-    withData((n) => makeLabels(n, n / 10), createCall('MAS')),
+    withData((n) => createLabels(n, n / 10), createCall('MAS')),
     countRowOperations,
   ],
   [
     'MAS, unrelated labels, k = n/500',
     1e6,
     withData(
-      (n) => ({ ...makeLabels(n, n / 500), yPred: makeBlobs(n, 1, n / 500).yPred }),
+      (n) => ({ ...createLabels(n, n / 500), yPred: createBlobs(n, 1, n / 500).yPred }),
       createCall('MAS'),
     ),
     countRowOperations,
@@ -243,32 +246,32 @@ export const CASES = [
   [
     'counts(), UUID labels',
     1e6,
-    withData(makeUuidLabels, createCall('counts')),
+    withData(createUuidLabels, createCall('counts')),
     countRowOperations,
   ],
   [
     'ARS, data in the call',
     1e6,
-    withData(makeSkewedLabels, ({ yTrue, yPred }) => new ClusteringMetric().ARS(yTrue, yPred)),
+    withData(createSkewedLabels, ({ yTrue, yPred }) => new ClusteringMetric().ARS(yTrue, yPred)),
     countRowOperations,
   ],
   [
     'getMetricByName',
     1e6,
-    withData(makeSkewedLabels, createCall('getMetricByName', 'rand_score')),
+    withData(createSkewedLabels, createCall('getMetricByName', 'rand_score')),
     countRowOperations,
   ],
   [
     'getMetricsByDict',
     1e6,
-    withData(makeSkewedLabels, createCall('getMetricsByDict', { HS: null, VMS: { beta: 2 } })),
+    withData(createSkewedLabels, createCall('getMetricsByDict', { HS: null, VMS: { beta: 2 } })),
     countRowOperations,
   ],
   ...['exclude', 'singletons'].map((noise) => [
     `ARS, noise: ${noise}`,
     1e6,
     withData(
-      (n) => ({ ...withNoise(makeSkewedLabels(n), null), noise, noiseLabel: null }),
+      (n) => ({ ...withNoise(createSkewedLabels(n), null), noise, noiseLabel: null }),
       createCall('ARS'),
     ),
     countRowOperations,
@@ -276,13 +279,13 @@ export const CASES = [
   ...['ARS', 'AMIS', 'MAS'].map((code) => [
     `fromCounts ${code}, a trillion samples`,
     1e6,
-    withData(makeCountRows, (rows) => ClusteringMetric.fromCounts(rows)[code]()),
+    withData(createCountRows, (rows) => ClusteringMetric.fromCounts(rows)[code]()),
     countRowOperations,
   ]),
   [
     'compare, 4 labelings',
     1e6,
-    withData(makeSkewedLabels, ({ yTrue, yPred }) =>
+    withData(createSkewedLabels, ({ yTrue, yPred }) =>
       new ClusteringMetric({ yTrue }).compare(repeatCandidate(yPred), ['ARS', 'NMIS']),
     ),
     countValueOperations(4),
@@ -290,19 +293,19 @@ export const CASES = [
   ...['clusterReport', 'classReport'].map((method) => [
     `${method}(), UUID labels`,
     1e6,
-    withData(makeUuidLabels, createCall(method)),
+    withData(createUuidLabels, createCall(method)),
     countRowOperations,
   ]),
   [
     'ARS, unlabeled',
     1e6,
-    withData((n) => ({ ...makeSkewedLabels(n), unlabeled: 1 }), createCall('ARS')),
+    withData((n) => ({ ...createSkewedLabels(n), unlabeled: 1 }), createCall('ARS')),
     countRowOperations,
   ],
   [
     'ARS, labels from iterators',
     1e6,
-    withData(makeSkewedLabels, ({ yTrue, yPred }) =>
+    withData(createSkewedLabels, ({ yTrue, yPred }) =>
       new ClusteringMetric(yTrue.values(), yPred.values()).ARS(),
     ),
     countRowOperations,
@@ -310,21 +313,21 @@ export const CASES = [
   [
     'fromContingencyMatrix ARS',
     4e6,
-    withData(makeDenseTable, (table) => ClusteringMetric.fromContingencyMatrix(table).ARS()),
+    withData(createDenseTable, (table) => ClusteringMetric.fromContingencyMatrix(table).ARS()),
     countRowOperations,
   ],
-  ['labelsFromGroups', 1e7, withData(makeGroups, labelsFromGroups), countRowOperations],
+  ['labelsFromGroups', 1e7, withData(createGroups, labelsFromGroups), countRowOperations],
   [
     'alignLabels',
     1e6,
-    withData(makeLabelsById, ({ yTrue, yPred }) => alignLabels(yTrue, yPred)),
+    withData(createLabelsById, ({ yTrue, yPred }) => alignLabels(yTrue, yPred)),
     countRowOperations,
   ],
   ...['singletons', 'drop', 'null'].map((missing) => [
     `alignLabels, missing: '${missing}'`,
     1e6,
     withData(
-      (n) => ({ yTrue: makeLabelsById(n).yTrue, yPred: makeLabelsById(0.9 * n).yPred }),
+      (n) => ({ yTrue: createLabelsById(n).yTrue, yPred: createLabelsById(0.9 * n).yPred }),
       ({ yTrue, yPred }) => alignLabels(yTrue, yPred, { missing }),
     ),
     countRowOperations,
@@ -333,7 +336,7 @@ export const CASES = [
     'fromCounts ARS, all as text',
     1e6,
     withData(
-      (n) => makeCountRows(n).map((row) => row.map(String)),
+      (n) => createCountRows(n).map((row) => row.map(String)),
       (rows) => ClusteringMetric.fromCounts(rows).ARS(),
     ),
     countRowOperations,
@@ -342,21 +345,21 @@ export const CASES = [
     'clusterReport(), noise: singletons',
     5e6,
     withData(
-      (n) => ({ ...withNoise(makeSkewedLabels(n)), noise: 'singletons' }),
+      (n) => ({ ...withNoise(createSkewedLabels(n)), noise: 'singletons' }),
       createCall('clusterReport'),
     ),
     countRowOperations,
   ],
 
   ...Object.entries(X_FORMATS).map(([format, convert]) => {
-    const makeData = (n) => {
-      const { X, yPred } = makeBlobs(n, 24, 30, Float32Array);
+    const createData = (n) => {
+      const { X, yPred } = createBlobs(n, 24, 30, Float32Array);
       return { X: convert(X), yPred };
     };
     return [
       `CHI, 24 columns as ${format}`,
       2e5,
-      withData(makeData, createCall('CHI')),
+      withData(createData, createCall('CHI')),
       countValueOperations(24),
     ];
   }),
@@ -367,65 +370,65 @@ export const CASES = [
     return [
       `${code}, 24 columns, K = 30`,
       size,
-      withData((n) => makeBlobs(n, 24, 30), createCall(code)),
+      withData((n) => createBlobs(n, 24, 30), createCall(code)),
       countOperations,
     ];
   }),
   [
     'CHI, 1 column',
     1e7,
-    withData((n) => makeBlobs(n, 1, 2), createCall('CHI')),
+    withData((n) => createBlobs(n, 1, 2), createCall('CHI')),
     countRowOperations,
   ],
   [
     'CHI, 1,536 columns',
     2e4,
-    withData((n) => makeBlobs(n, 1536, 100, Float32Array), createCall('CHI')),
+    withData((n) => createBlobs(n, 1536, 100, Float32Array), createCall('CHI')),
     countValueOperations(1536),
   ],
   [
     'DBI, 64 columns, K = n/3',
     3e4,
-    withData((n) => makeBlobs(n, 64, n / 3), createCall('DBI')),
+    withData((n) => createBlobs(n, 64, n / 3), createCall('DBI')),
     (n) => countPairOperations(64)(n / 3),
   ],
   ...DETERMINANT.map((code) => [
     `${code}, 768 columns`,
     1e4,
-    withData((n) => makeBlobs(n, 768, 20, Float32Array), createCall(code)),
+    withData((n) => createBlobs(n, 768, 20, Float32Array), createCall(code)),
     (n) => 768 ** 2 * (n / 2 + 256),
   ]),
   ...PAIRWISE.flatMap((code) => [
     [
       `${code}, 2 columns, K = 2`,
       2e4,
-      withData((n) => makeBlobs(n, 2, 2), createCall(code)),
+      withData((n) => createBlobs(n, 2, 2), createCall(code)),
       countPairOperations(2),
     ],
     [
       `${code}, 3 columns, K = n/2`,
       2e4,
-      withData((n) => makeBlobs(n, 3, n / 2), createCall(code)),
+      withData((n) => createBlobs(n, 3, n / 2), createCall(code)),
       countPairOperations(3),
     ],
     [
       `${code}, 1,536 columns, random labels`,
       3e3,
-      withData((n) => makeRandomlyLabeled(n, 1536), createCall(code)),
+      withData((n) => createRandomlyLabeled(n, 1536), createCall(code)),
       countPairOperations(1536),
     ],
   ]),
   [
     'SI, 64 columns, mostly duplicates',
     1e4,
-    withData(makeDuplicates, createCall('SI')),
+    withData(createDuplicates, createCall('SI')),
     countPairOperations(64),
   ],
   ...Object.entries(HARD_TO_SORT).map(([shape, convert]) => [
     `SI manhattan, 3 columns, ${shape}`,
     1e6,
     withData(
-      (n) => mapCoordinates(makeBlobs(n, 3), convert),
+      (n) => mapCoordinates(createBlobs(n, 3), convert),
       createCall('SI', { distance: 'manhattan' }),
     ),
     countValueOperations(3),
@@ -434,7 +437,7 @@ export const CASES = [
     'SI manhattan, 1,536 columns',
     2e4,
     withData(
-      (n) => makeBlobs(n, 1536, 10, Float32Array),
+      (n) => createBlobs(n, 1536, 10, Float32Array),
       createCall('SI', { distance: 'manhattan' }),
     ),
     countValueOperations(1536),
@@ -442,32 +445,32 @@ export const CASES = [
   [
     'SI manhattan, 8 columns, K = n/5',
     2e4,
-    withData((n) => makeBlobs(n, 8, n / 5), createCall('SI', { distance: 'manhattan' })),
+    withData((n) => createBlobs(n, 8, n / 5), createCall('SI', { distance: 'manhattan' })),
     countPairOperations(8),
   ],
   [
     'SI, 1 column, K = 100',
     2e6,
-    withData((n) => makeBlobs(n, 1, 100), createCall('SI')),
+    withData((n) => createBlobs(n, 1, 100), createCall('SI')),
     countValueOperations(100),
   ],
   ...['SI', 'DHI', 'DI'].map((code) => [
     `${code}, sparse, 30 terms`,
     2e4,
-    withData((n) => makeDocuments(n, 30), createCall(code)),
+    withData((n) => createDocuments(n, 30), createCall(code)),
     countPairOperations(0),
   ]),
   ...Object.entries({ CHI: {}, DBI: {}, SI: { distance: 'cosine' } }).map(([code, options]) => [
     `${code} from centroids, sparse, 30 terms, 2³⁰ columns, K = 2,000`,
     1e5,
-    withData((n) => makeDocuments(n, 30, 2000, 2 ** 30), createCall(code, options)),
+    withData((n) => createDocuments(n, 30, 2000, 2 ** 30), createCall(code, options)),
     countValueOperations(30),
   ]),
   [
     'SI correlation, 2,000 columns',
     2e4,
     withData(
-      (n) => makeBlobs(n, 2000, 10, Float32Array),
+      (n) => createBlobs(n, 2000, 10, Float32Array),
       createCall('SI', { distance: 'correlation' }),
     ),
     countValueOperations(2000),
@@ -475,20 +478,20 @@ export const CASES = [
   [
     'SI by a function, 3 columns',
     5e3,
-    withData((n) => makeBlobs(n, 3), createCall('SI', { distance: chebyshev })),
+    withData((n) => createBlobs(n, 3), createCall('SI', { distance: chebyshev })),
     countPairOperations(3),
   ],
   [
     'SI precomputed',
     5e3,
-    withData(makePrecomputed, createCall('SI', { distance: 'precomputed' })),
+    withData(createPrecomputed, createCall('SI', { distance: 'precomputed' })),
     (n) => n * n,
   ],
   [
     'SI cosine, 384 columns, K = 1,000',
     5e4,
     withData(
-      (n) => makeBlobs(n, 384, 1000, Float32Array),
+      (n) => createBlobs(n, 384, 1000, Float32Array),
       createCall('SI', { distance: 'cosine' }),
     ),
     countValueOperations(384e3),
@@ -496,26 +499,26 @@ export const CASES = [
   [
     'SI of a sample of 500, 8 columns',
     2e6,
-    withData((n) => makeRandomlyLabeled(n, 8), createCall('SI', { sampleSize: 500 })),
+    withData((n) => createRandomlyLabeled(n, 8), createCall('SI', { sampleSize: 500 })),
     countValueOperations(500 * 24),
   ],
   [
     'SI, noise: singletons',
     2e4,
-    withData((n) => ({ ...withNoise(makeBlobs(n, 2)), noise: 'singletons' }), createCall('SI')),
+    withData((n) => ({ ...withNoise(createBlobs(n, 2)), noise: 'singletons' }), createCall('SI')),
     countPairOperations(2),
   ],
   [
     'getMetricsAsync SI and DHI, 24 columns',
     4e4,
-    withData((n) => makeBlobs(n, 24, 30), createCall('getMetricsAsync', ['SI', 'DHI'])),
+    withData((n) => createBlobs(n, 24, 30), createCall('getMetricsAsync', ['SI', 'DHI'])),
     countPairOperations(24),
   ],
   [
     'compare CHI, 4 labelings',
     2e5,
     withData(
-      (n) => makeBlobs(n, 24),
+      (n) => createBlobs(n, 24),
       ({ X, yPred }) => new ClusteringMetric({ X }).compare(repeatCandidate(yPred), ['CHI']),
     ),
     countValueOperations(96),
@@ -531,20 +534,20 @@ export const CASES = [
   [
     'clusterReport() with X, 24 columns',
     2e4,
-    withData((n) => makeOverlapping(n, 24, 30), createCall('clusterReport')),
+    withData((n) => createOverlapping(n, 24, 30), createCall('clusterReport')),
     countPairOperations(24),
   ],
   [
     'sampleReport(), 24 columns',
     2e4,
-    withData((n) => makeOverlapping(n, 24, 30), createCall('sampleReport')),
+    withData((n) => createOverlapping(n, 24, 30), createCall('sampleReport')),
     countPairOperations(24),
   ],
   [
     'sampleReport(), cosine as a setting',
     1e6,
     withData(
-      (n) => ({ ...makeBlobs(n, 24, 30, Float32Array), distance: 'cosine' }),
+      (n) => ({ ...createBlobs(n, 24, 30, Float32Array), distance: 'cosine' }),
       createCall('sampleReport'),
     ),
     countValueOperations(24 * 30),
@@ -552,49 +555,52 @@ export const CASES = [
   [
     'compare SI, 300 random labelings',
     3e3,
-    withData((n) => makeRandomLabelings(n, 10, 300), createCompareCall(['SI'])),
+    withData((n) => createRandomLabelings(n, 10, 300), createCompareCall(['SI'])),
     countPairOperations(10),
   ],
   [
     'compare SI, 19 labelings, small',
     300,
-    withData((n) => makeKMeansSweep(n, 4), createCompareCall(['SI'])),
+    withData((n) => createKMeansSweep(n, 4), createCompareCall(['SI'])),
     countPairOperations(4),
   ],
   [
     'compare SI, 19 labelings, 2 columns',
     2e4,
-    withData((n) => makeKMeansSweep(n, 2), createCompareCall(['SI'])),
+    withData((n) => createKMeansSweep(n, 2), createCompareCall(['SI'])),
     countPairOperations(2),
   ],
   [
     'compare SI, DHI and DI, 19 labelings',
     1e4,
-    withData((n) => makeKMeansSweep(n, 24), createCompareCall(['SI', 'DHI', 'DI'])),
+    withData((n) => createKMeansSweep(n, 24), createCompareCall(['SI', 'DHI', 'DI'])),
     countPairOperations(24),
   ],
   [
     'compare manhattan SI, 19 labelings',
     5e4,
-    withData((n) => makeKMeansSweep(n, 24), createCompareCall({ SI: { distance: 'manhattan' } })),
+    withData((n) => createKMeansSweep(n, 24), createCompareCall({ SI: { distance: 'manhattan' } })),
     countValueOperations(24 * 209),
   ],
   [
     'compare SI of a sample of 100, 200 labelings',
     2e5,
-    withData((n) => makeRandomLabelings(n, 2, 200), createCompareCall({ SI: { sampleSize: 100 } })),
+    withData(
+      (n) => createRandomLabelings(n, 2, 200),
+      createCompareCall({ SI: { sampleSize: 100 } }),
+    ),
     countValueOperations(2e4),
   ],
   [
     'compare cosine SI, 19 labelings',
     2e4,
-    withData((n) => makeKMeansSweep(n, 384), createCompareCall({ SI: { distance: 'cosine' } })),
+    withData((n) => createKMeansSweep(n, 384), createCompareCall({ SI: { distance: 'cosine' } })),
     countValueOperations(384 * 209),
   ],
   [
     'compareAsync SI, 19 labelings',
     2e4,
-    withData((n) => makeKMeansSweep(n, 24), createCompareCall(['SI'], 'compareAsync')),
+    withData((n) => createKMeansSweep(n, 24), createCompareCall(['SI'], 'compareAsync')),
     countPairOperations(24),
   ],
   [
@@ -602,8 +608,8 @@ export const CASES = [
     1e4,
     withData(
       (n) => ({
-        X: makeBlobs(n, 24).X,
-        candidates: { ...[1, 2, 3, 4].map((more) => makeLabels(n, n / 5 + more).yTrue) },
+        X: createBlobs(n, 24).X,
+        candidates: { ...[1, 2, 3, 4].map((more) => createLabels(n, n / 5 + more).yTrue) },
       }),
       ({ X, candidates }) => new ClusteringMetric({ X }).compare(candidates, ['SI']),
     ),

@@ -1,14 +1,15 @@
-import type { ContingencyCache } from './contingency/contingency-cache';
 import { buildClassReport, type ClassRow } from './contingency/class-report';
+import type { ContingencyCache } from './contingency/contingency-cache';
 import * as scores from './contingency/metrics';
 import type { PairCounts } from './contingency/pair-confusion';
 import {
+  listCounts,
   mapClustersToClasses,
   toDenseMatrix,
-  listCounts,
   toPairCounts,
+  type ContingencyMatrix,
+  type Count,
 } from './contingency/table-views';
-import type { ContingencyMatrix, Count } from './contingency/table-views';
 import { throwReadOnlyError } from './errors';
 import { readCounts, readMatrix } from './input/counts';
 import { readInputs } from './input/inputs';
@@ -17,14 +18,14 @@ import type { Labels } from './input/labels/read';
 import { computeCoverageSummary } from './input/noise';
 import type { AverageOptions, BetaOptions, LabelData, Settings } from './input/options';
 import { addLongNames } from './metric-definition';
-import { InstanceCache } from './scoring/instance-cache';
 import { createCallContext, readLabelArguments } from './scoring/call';
 import { scoreExternal } from './scoring/external';
 import type {
+  ContingencyMatrixInput,
   ExternalArguments,
   TableArguments,
-  ContingencyMatrixInput,
 } from './scoring/external-arguments';
+import { InstanceCache } from './scoring/instance-cache';
 
 /**
  * External clustering metrics, which compare predicted labels with ground-truth labels. Each is a

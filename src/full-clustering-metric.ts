@@ -3,39 +3,55 @@ import { assertNoExtraArguments } from './errors';
 import * as indexes from './geometry/metrics';
 import type { Score } from './geometry/metrics/internal-metric';
 import { readCounts, readMatrix } from './input/counts';
-import { ASYNC_SCHEMA, COMPARE_SCHEMA, readBatchOptions } from './input/internal-schemas';
-import type { AsyncOptions, CompareOptions } from './input/internal-schemas';
 import { readInputs } from './input/inputs';
+import {
+  ASYNC_SCHEMA,
+  COMPARE_SCHEMA,
+  readBatchOptions,
+  type AsyncOptions,
+  type CompareOptions,
+} from './input/internal-schemas';
 import type { Labels } from './input/labels/read';
-import type { Data, DensityOptions } from './input/options';
-import type { DensityReturnType, DeterminantOptions, DudaHartOptions } from './input/options';
-import type { DunnOptions, Settings, SilhouetteOptions } from './input/options';
+import type {
+  Data,
+  DensityOptions,
+  DensityReturnType,
+  DeterminantOptions,
+  DudaHartOptions,
+  DunnOptions,
+  Settings,
+  SilhouetteOptions,
+} from './input/options';
 import { readPoints } from './input/points';
 import { resolveSync } from './jobs/lazy';
 import { resolveAsync } from './jobs/run-async';
 import { addLongNames } from './metric-definition';
-import { readScoresCall, scoreByNames, type Scores } from './scoring/by-name';
+import { createScoresPlan, scoreByNames, type Scores } from './scoring/by-name';
+import { readComparisonInput, type CandidateKey } from './scoring/candidates';
+import { planComparison, type Comparison } from './scoring/compare';
+import type { ContingencyMatrixInput } from './scoring/external-arguments';
 import { InstanceCache } from './scoring/instance-cache';
+import { scoreInternal, scoreInternalMultiOutput } from './scoring/internal';
 import type {
   CallOptions,
+  CandidateKeyOf,
   Candidates,
   DensityResult,
   InternalArguments,
-} from './scoring/internal-arguments';
-import type {
-  CandidateKeyOf,
-  MetricSelection,
   MetricDict,
+  MetricSelection,
   ReportArguments,
   ResultOf,
+  ResultsOf,
+  SilhouetteResult,
 } from './scoring/internal-arguments';
-import type { ResultsOf, SilhouetteResult } from './scoring/internal-arguments';
-import { readComparisonInput, type CandidateKey } from './scoring/candidates';
-import { describeMetric, getSupportTable } from './scoring/registry';
-import type { MetricName, Support, SupportTable } from './scoring/registry';
-import { planComparison, type Comparison } from './scoring/compare';
-import { scoreInternalMultiOutput, scoreInternal } from './scoring/internal';
-import type { ContingencyMatrixInput } from './scoring/external-arguments';
+import {
+  describeMetric,
+  getSupportTable,
+  type MetricName,
+  type Support,
+  type SupportTable,
+} from './scoring/registry';
 import {
   buildClusterReport,
   buildSampleReport,
@@ -86,9 +102,9 @@ export class ClusteringMetric extends LabelScores {
    * Silhouette coefficient: normalized difference of nearest-cluster and intra-cluster distance.
    * Range: [−1, 1]; higher is better. Source: Rousseeuw (1987).
    */
-  SI<Each extends boolean = false>(
-    ...args: InternalArguments<SilhouetteOptions<Each>>
-  ): SilhouetteResult<Each>;
+  SI<MultiOutput extends boolean = false>(
+    ...args: InternalArguments<SilhouetteOptions<MultiOutput>>
+  ): SilhouetteResult<MultiOutput>;
   SI(...args: unknown[]): Score {
     return scoreInternalMultiOutput(indexes.silhouetteIndex, this.#cache, args);
   }
@@ -382,7 +398,7 @@ export class ClusteringMetric extends LabelScores {
   async getMetricsAsync(...[names, rawOptions, ...extra]: unknown[]): Promise<Scores> {
     assertNoExtraArguments(extra, 'getMetricsAsync(names, options)');
     const options = readBatchOptions(rawOptions, ASYNC_SCHEMA, 'getMetricsAsync');
-    return resolveAsync(readScoresCall(this.#cache, names), options);
+    return resolveAsync(createScoresPlan(this.#cache, names), options);
   }
 
   /** A frozen record of each metric's direction, range, best value, kind and long name, by code. */

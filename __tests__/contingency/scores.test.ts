@@ -3,7 +3,7 @@ import { ClusteringMetric } from '../../src';
 import { divideBigInts } from '../../src/contingency/metrics/arithmetic';
 import { findOutOfRangeMetrics } from '../support/formulas';
 import { EXTERNAL, expectScores } from '../support/metrics';
-import { makeNoisyLabels, createRandom, shuffleArray, createArray } from '../support/data';
+import { createNoisyLabels, createRandom, shuffleArray, createArray } from '../support/data';
 import * as reference from '../support/reference-external';
 
 const SYMMETRIC =
@@ -11,6 +11,7 @@ const SYMMETRIC =
     ' ',
   );
 const TRANSPOSED = { HS: 'CS', PrS: 'ReS', PuS: 'IPuS', BPrS: 'BReS' };
+const ASYMMETRIC = ['MNS', 'EnS'];
 
 const computeScores = (a, b) => new ClusteringMetric(a, b).getMetricsByListNames(EXTERNAL);
 
@@ -87,6 +88,22 @@ describe('for any two labelings', () => {
     });
   });
 
+  test('every score is classified as symmetric, transposed or asymmetric', () => {
+    const classified = [...SYMMETRIC, ...Object.entries(TRANSPOSED).flat(), ...ASYMMETRIC];
+    expect(classified.toSorted()).toEqual(EXTERNAL.toSorted());
+  });
+
+  test('swapping yTrue and yPred exchanges yn with ny in MNS, and the entropies in EnS', () => {
+    return forAllLabelings((a, b) => {
+      const [forward, backward] = [computeScores(a, b), computeScores(b, a)];
+      const [nn, yn] = ['nn', 'yn'].map((key) => Number(reference.countAllPairs(a, b)[key]));
+      expectScores(backward, {
+        MNS: (nn - yn) / Math.sqrt(nn + yn) || 0,
+        EnS: forward.VIS / Math.LN2 - forward.EnS,
+      });
+    });
+  });
+
   test('GAS = 2·RaS − 1', () => {
     return forAllLabelings((a, b) => {
       const scores = computeScores(a, b);
@@ -97,7 +114,7 @@ describe('for any two labelings', () => {
   test('fromCounts of concatenated shards returns the same scores', () => {
     return forAllLabelings((a, b) => {
       const shards = [[0, 9], [9]].map(
-        (outcomes) => new ClusteringMetric(a.slice(...outcomes), b.slice(...outcomes)),
+        (bounds) => new ClusteringMetric(a.slice(...bounds), b.slice(...bounds)),
       );
       const merged = ClusteringMetric.fromCounts(shards.flatMap((shard) => shard.counts()));
       expectScores(merged.getMetricsByListNames(EXTERNAL), computeScores(a, b), 1e-14);
@@ -106,7 +123,7 @@ describe('for any two labelings', () => {
 });
 
 describe('scores at the bounds of their ranges', () => {
-  const { yTrue, yPred } = makeNoisyLabels(20_000, 37);
+  const { yTrue, yPred } = createNoisyLabels(20_000, 37);
 
   test.each(['arithmetic', 'geometric', 'min', 'max'])(
     'are exact for identical partitions with averageMethod %p',
@@ -247,10 +264,10 @@ describe('MAS', () => {
       const cm = ClusteringMetric.fromCounts(
         table.flatMap((row, i) => row.map((x, j) => [i, j, x])),
       );
-      const best = reference.findBestMatching(table);
+      const maxTotal = reference.findBestMatching(table);
       const pairs = [...cm.matching()];
-      expect(cm.MAS()).toBe(best / total);
-      expect(pairs.reduce((sum, [j, i]) => sum + table[i][j], 0)).toBe(best);
+      expect(cm.MAS()).toBe(maxTotal / total);
+      expect(pairs.reduce((sum, [j, i]) => sum + table[i][j], 0)).toBe(maxTotal);
       expect(new Set(pairs.map(([, i]) => i)).size).toBe(pairs.length);
     });
     return fc.assert(property, { seed: 1, numRuns: 500 });

@@ -3,7 +3,7 @@ import { ClusteringMetric } from '../../src';
 import * as instancePool from '../../src/distance/simd/instance-pool';
 import * as tiling from '../../src/geometry/tiling';
 import { expectScores, INTERNAL } from '../support/metrics';
-import { makeBlobs, shuffleArray, createArray } from '../support/data';
+import { createBlobs, shuffleArray, createArray } from '../support/data';
 import * as reference from '../support/reference-internal';
 
 const expectClose = (actual, expected) => expectScores(actual, expected, 1e-11, 1e-2);
@@ -33,7 +33,7 @@ describe('the SIMD kernel', () => {
     (d) => {
       const acquire = jest.spyOn(instancePool, 'acquireKernel');
       for (let n = 61; n < 70; n++) {
-        const data = makeBlobs(n, d, 2 + (n % 3), { seed: n });
+        const data = createBlobs(n, d, 2 + (n % 3), { seed: n });
         for (const distance of ['euclidean', 'manhattan']) expectReferenceScores(data, distance);
       }
       expect(acquire).toHaveBeenCalledTimes(18);
@@ -41,7 +41,7 @@ describe('the SIMD kernel', () => {
   );
 
   test('matches the reference on duplicate rows and on compact, distant clusters', () => {
-    const { X, yPred } = makeBlobs(90, 12, 4);
+    const { X, yPred } = createBlobs(90, 12, 4);
     const tight = X.map((row, i) => row.map((x) => 1e-4 * x + 1e7 * (yPred[i] >> 1)));
     expectReferenceScores({
       X: [...tight, ...tight.slice(0, 30)],
@@ -50,7 +50,7 @@ describe('the SIMD kernel', () => {
   });
 
   test('matches the scalar loop, which runs if WebAssembly is forbidden', async () => {
-    const { X, yPred } = makeBlobs(400, 10, 45);
+    const { X, yPred } = createBlobs(400, 10, 45);
     const data = { X: X.map((row, i) => row.map((x) => x + 1e9 * (yPred[i] % 2))), yPred };
     const forbidden = jest.fn(() => {
       throw new WebAssembly.CompileError('blocked by the content security policy');
@@ -72,7 +72,7 @@ describe('the SIMD kernel', () => {
     const { Module } = WebAssembly;
     const compile = jest.fn((binary) => new Module(binary));
     await withModule(compile, (Fresh) => {
-      const { X, yPred } = makeBlobs(100, 2, 3);
+      const { X, yPred } = createBlobs(100, 2, 3);
       const cm = new Fresh({ X, yPred, yTrue: yPred });
       cm.getMetricsByListNames(['GAS', 'CHI']);
       expect(compile).toHaveBeenCalledTimes(0);
@@ -86,7 +86,7 @@ test.each([4, 7, 40])(
   'SI, DHI and DI match the reference if clusters span panels of %i rows',
   (rows) => {
     jest.spyOn(tiling, 'getMaxPanelRows').mockReturnValue(rows);
-    const { X } = makeBlobs(150, 12, 3);
+    const { X } = createBlobs(150, 12, 3);
     const sizes = [1, 1, 2, 50, 3, 1, 41, 40, 4, 7];
     const yPred = shuffleArray(
       sizes.flatMap((size, cluster) => createArray(size, () => cluster)),
@@ -105,12 +105,12 @@ test.each([4, 7, 40])(
 
 test('DBI, XBI, HI and DBCVI match the reference if centroids and nodes span several panels', () => {
   // At this width, a panel holds 128 rows.
-  const { X, yPred } = makeBlobs(450, 2, 150);
+  const { X, yPred } = createBlobs(450, 2, 150);
   const wide = X.map((row) => Object.assign(new Float32Array(8192), row));
   const narrow = wide.map(([x, y]) => [x, y]);
   const cm = new ClusteringMetric({ X: wide, yPred });
   const { DBI, XBI, HI } = reference.computeCentroidIndexes(narrow, yPred);
   expectClose(cm.getMetricsByListNames(['DBI', 'XBI', 'HI']), { DBI, XBI, HI });
-  const many = makeBlobs(6000, 2, 12, { spread: 30 });
+  const many = createBlobs(6000, 2, 12, { spread: 30 });
   expectClose([new ClusteringMetric(many).DBCVI()], [reference.computeDbcv(many.X, many.yPred)]);
 });

@@ -1,12 +1,12 @@
 import * as fc from 'fast-check';
 import { ClusteringMetric } from '../../src';
 import * as points from '../../src/input/points';
-import * as centroids from '../../src/geometry/centroids/centroids';
+import * as centroids from '../../src/geometry/centroids/dense-centroids';
 import * as scatter from '../../src/geometry/scatter/within-scatter';
 import { findOutOfRangeMetrics } from '../support/formulas';
 import { expectScores, INTERNAL } from '../support/metrics';
 import {
-  makeBlobs,
+  createBlobs,
   PROBE_CALL_COUNT,
   createRandom,
   shuffleArray,
@@ -27,7 +27,7 @@ function forAllData(check, numRuns = 40) {
     createIntegerRange(2, 6),
     fc.nat(),
     (n, d, k, seed) => {
-      const { X, yPred } = makeBlobs(n, d, k, { seed });
+      const { X, yPred } = createBlobs(n, d, k, { seed });
       check(X, yPred);
     },
   );
@@ -150,9 +150,9 @@ describe('for gridded data with ties and duplicates', () => {
 
   test('every unclamped formula is within its range, and is invariant to row order', () => {
     return forAllGrids((X, yPred) => {
-      const indices = computeIndexes(X, yPred);
+      const scores = computeIndexes(X, yPred);
       expect(findOutOfRangeMetrics({ X, yPred }, INTERNAL)).toEqual([]);
-      expectClose(computeIndexes(shuffleArray(X, 2), shuffleArray(yPred, 2)), indices);
+      expectClose(computeIndexes(shuffleArray(X, 2), shuffleArray(yPred, 2)), scores);
     });
   });
 
@@ -244,7 +244,7 @@ describe('for ill-conditioned data', () => {
   test.each(['cosine', 'correlation'])(
     '%s distance matches the reference on rows that span several chunks',
     (distance) => {
-      const { X, yPred } = makeBlobs(40, 500, 3, { spread: 0.5 });
+      const { X, yPred } = createBlobs(40, 500, 3, { spread: 0.5 });
       expectClose(
         new ClusteringMetric({ X, yPred, distance }).getMetricsByListNames(['SI', 'DHI', 'DI']),
         reference.computePairwiseIndexes(X, yPred, reference.DISTANCES[distance]),
@@ -266,7 +266,7 @@ describe('for ill-conditioned data', () => {
   });
 
   test('an overflow returns MAX_VALUE, or throws RangeError if forceFinite is false', () => {
-    const { X, yPred } = makeBlobs(20, 2, 2);
+    const { X, yPred } = createBlobs(20, 2, 2);
     const cm = new ClusteringMetric({ X: mapValues(X, (x) => x * 1e99), yPred, finiteValue: 7 });
     expectClose(cm.getMetricsByListNames(['KDI', 'SI']), {
       KDI: Number.MAX_VALUE,
@@ -279,7 +279,7 @@ describe('for ill-conditioned data', () => {
   });
 
   test('SI accepts a precomputed matrix with float32 rounding error', () => {
-    const { X, yPred } = makeBlobs(30, 3, 3);
+    const { X, yPred } = createBlobs(30, 3, 3);
     const rounded = X.map((a, i) =>
       Float32Array.from(X, (b, j) => reference.DISTANCES.cosine(a, b) + (i < j ? 1e-7 : -1e-7)),
     );
@@ -292,12 +292,12 @@ describe('for ill-conditioned data', () => {
 });
 
 describe('the cache', () => {
-  const { X, yPred } = makeBlobs(50, 2, 3);
+  const { X, yPred } = createBlobs(50, 2, 3);
 
   test('reads X, and computes the centroids and the scatter matrix, once', () => {
     const spies = [
       jest.spyOn(points, 'readPoints'),
-      jest.spyOn(centroids, 'findCentroids'),
+      jest.spyOn(centroids, 'computeCentroids'),
       jest.spyOn(scatter, 'computeWithinScatter'),
     ];
     const cm = new ClusteringMetric({ X, yPred });

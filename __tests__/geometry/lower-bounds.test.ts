@@ -15,15 +15,15 @@ import { createLazy } from '../../src/jobs/lazy';
 import { InstanceCache } from '../../src/scoring/instance-cache';
 import { getGeometryCache } from '../../src/scoring/internal';
 import { expectScores } from '../support/metrics';
-import { makeBlobs, createRandom, shuffleArray, createArray } from '../support/data';
+import { createBlobs, createRandom, shuffleArray, createArray } from '../support/data';
 import * as reference from '../support/reference-internal';
 
 const { refineNearestClusters, BOUNDS_PER_ROW } = branchAndBound;
 const { euclidean } = reference.DISTANCES;
 const expectClose = (actual, expected) => expectScores(actual, expected, 1e-11, 1e-2);
 const runJob = (job) => createLazy([], 0, () => job).resolve();
-const makeOverlappingBlobs = (n, d, k, seed = 1) =>
-  makeBlobs(n, d, k, { spread: 2 / Math.sqrt(d), seed });
+const createOverlappingBlobs = (n, d, k, seed = 1) =>
+  createBlobs(n, d, k, { spread: 2 / Math.sqrt(d), seed });
 const mapCoordinates = (data, convert) => ({
   ...data,
   X: data.X.map((row, i) => row.map((x, k) => convert(x, i, k))),
@@ -50,15 +50,21 @@ function expectFilterExact({ X, yPred }) {
   });
   const min = means.map((each) => Math.min(...each));
 
-  const lists = runJob(quantizedFilter.boundByQuantization(space, partition));
-  const tooHigh = lists.bounds.filter((bound, index) => {
+  const topBounds = runJob(quantizedFilter.boundByQuantization(space, partition));
+  const tooHigh = topBounds.bounds.filter((bound, index) => {
     const isBound = index % BOUNDS_PER_ROW < sizes.length - 1;
     return (
-      isBound && !(bound <= means[rows[Math.floor(index / BOUNDS_PER_ROW)]][lists.clusters[index]])
+      isBound &&
+      !(bound <= means[rows[Math.floor(index / BOUNDS_PER_ROW)]][topBounds.clusters[index]])
     );
   });
   expect([...tooHigh]).toEqual([]);
-  expectScores(runJob(refineNearestClusters(space, partition, lists)).nearest.means, min, 1e-12, 0);
+  expectScores(
+    runJob(refineNearestClusters(space, partition, topBounds)).nearest.means,
+    min,
+    1e-12,
+    0,
+  );
   expectScores(
     runJob(quantizedFilter.findSeparationByFilter(space, partition)),
     { separation },
@@ -66,19 +72,20 @@ function expectFilterExact({ X, yPred }) {
     0,
   );
   return (
-    rows.filter((row, i) => lists.bounds[BOUNDS_PER_ROW * i + 1] >= min[row]).length / X.length
+    rows.filter((row, i) => topBounds.bounds[BOUNDS_PER_ROW * i + 1] >= min[row]).length / X.length
   );
 }
 
 describe('the quantized filter', () => {
   test.each([1, 2, 3, 8, 9, 31])('is exact for every row count modulo 16, with %i columns', (d) => {
-    for (let n = 121; n <= 137; n++) expectFilterExact(makeOverlappingBlobs(n, d, 3 + (n % 5), n));
+    for (let n = 121; n <= 137; n++)
+      expectFilterExact(createOverlappingBlobs(n, d, 3 + (n % 5), n));
   });
 
   test.each([0, 1e-9, 1e-6])(
     'is exact for seven clusters that differ by %p',
     (relativeDifference) => {
-      const { X } = makeOverlappingBlobs(40, 20, 1);
+      const { X } = createOverlappingBlobs(40, 20, 1);
       const random = createRandom(2);
       const copies = createArray(7, () =>
         X.map((row) => row.map((x) => x * (1 + relativeDifference * random.normal()))),
@@ -96,9 +103,9 @@ describe('the quantized filter', () => {
     ['a unit of 1e90', (x) => x * 1e90],
     ['columns of very different scales', (x, _, k) => x * 10 ** (k - 12)],
     ['rows of zeros', (x, i) => (i % 9 ? x : 0)],
-  ])('is exact, and leaves one cluster for most rows, with %s', (_, convert) => {
+  ])('is exact, and prunes all clusters but one for most rows, with %s', (_, convert) => {
     expect(
-      expectFilterExact(mapCoordinates(makeOverlappingBlobs(300, 24, 6), convert)),
+      expectFilterExact(mapCoordinates(createOverlappingBlobs(300, 24, 6), convert)),
     ).toBeGreaterThan(0.9);
   });
 
@@ -110,7 +117,7 @@ describe('the quantized filter', () => {
     ['only one point', () => 1],
     ['one column that fills 16 bits', (x, _, k) => (k === 0 ? Math.sign(x) : 0)],
   ])('is exact with %s', (_, convert) => {
-    expectFilterExact(mapCoordinates(makeOverlappingBlobs(300, 24, 6), convert));
+    expectFilterExact(mapCoordinates(createOverlappingBlobs(300, 24, 6), convert));
   });
 
   test.each([1e-3, 1e3])(
@@ -124,7 +131,7 @@ describe('the quantized filter', () => {
       jest.spyOn(compile, 'disableKernel').mockImplementation(() => {});
       jest.spyOn(tiling, 'getMaxPanelRows').mockReturnValue(64);
       expect(
-        expectFilterExact(mapCoordinates(makeOverlappingBlobs(300, 24, 6), (x) => x * unit)),
+        expectFilterExact(mapCoordinates(createOverlappingBlobs(300, 24, 6), (x) => x * unit)),
       ).toBeGreaterThan(0.9);
     },
   );
@@ -133,7 +140,7 @@ describe('the quantized filter', () => {
     jest.spyOn(tiling, 'getMaxPanelRows').mockReturnValue(32);
     for (const seed of [1, 2, 3]) {
       // Twelve rows get a near duplicate in another cluster, closer than int16 resolves.
-      const { X, yPred } = makeOverlappingBlobs(300, 24, 6, seed);
+      const { X, yPred } = createOverlappingBlobs(300, 24, 6, seed);
       const nearDuplicates = createArray(12, (i) => X[i].map((x) => x + 1e-7 * (i + 1)));
       expectFilterExact({
         X: [...X, ...nearDuplicates],
@@ -143,7 +150,7 @@ describe('the quantized filter', () => {
   });
 
   test('is selected for SI, subsampled SI and DI on overlapping clusters', () => {
-    const data = makeOverlappingBlobs(2200, 96, 12);
+    const data = createOverlappingBlobs(2200, 96, 12);
     const spies = [
       jest.spyOn(quantizedFilter, 'boundByQuantization'),
       jest.spyOn(quantizedFilter, 'findSeparationByFilter'),
@@ -162,29 +169,39 @@ describe('the quantized filter', () => {
 });
 
 describe('centroid pruning', () => {
-  const { X, yPred } = makeBlobs(4600, 2, 12, { spread: 9 });
+  const { X, yPred } = createBlobs(4600, 2, 12, { spread: 9 });
 
-  /** Counts the strategies that `call` runs. A refinement without the filter is pruning. */
-  function countStrategyCalls(call) {
-    const screen = jest.spyOn(quantizedFilter, 'boundByQuantization').mockClear();
-    const lists = jest.spyOn(branchAndBound, 'refineNearestClusters').mockClear();
+  /** Counts the strategies that `computeScores` runs. A refinement without the filter is pruning. */
+  function countStrategyCalls(computeScores) {
+    const filterSpy = jest.spyOn(quantizedFilter, 'boundByQuantization').mockClear();
+    const refineSpy = jest.spyOn(branchAndBound, 'refineNearestClusters').mockClear();
     const pass = jest.spyOn(passes, 'reduceAllPairs').mockClear();
-    call();
-    const [screens, shortlisted] = [screen, lists].map(({ mock }) => mock.calls.length);
-    const fullPasses = pass.mock.calls.filter(([, , , sample]) => !(sample?.length < 500)).length;
-    return { prunes: shortlisted - screens, screens, fullPasses };
+    computeScores();
+    const [filterCount, refineCount] = [filterSpy, refineSpy].map(({ mock }) => mock.calls.length);
+    const fullPassCount = pass.mock.calls.filter(
+      ([, , , sample]) => !(sample?.length < 500),
+    ).length;
+    return { pruningCount: refineCount - filterCount, filterCount, fullPassCount };
   }
 
   test('is selected for well-separated clusters, and is exact', () => {
     const cm = new ClusteringMetric({ X, yPred });
-    expect(countStrategyCalls(() => cm.SI())).toEqual({ prunes: 1, screens: 0, fullPasses: 0 });
+    expect(countStrategyCalls(() => cm.SI())).toEqual({
+      pruningCount: 1,
+      filterCount: 0,
+      fullPassCount: 0,
+    });
     expectClose(cm.SI({ multiOutput: true }), reference.computeSilhouettes(X, yPred));
   });
 
   test('is probed on random labels, and falls back to the quantized filter', () => {
     const cm = new ClusteringMetric({ X, yPred: shuffleArray(yPred, 1) });
     const probe = jest.spyOn(nearestCentroid, 'findNearestCentroids');
-    expect(countStrategyCalls(() => cm.SI())).toEqual({ prunes: 0, screens: 1, fullPasses: 0 });
+    expect(countStrategyCalls(() => cm.SI())).toEqual({
+      pruningCount: 0,
+      filterCount: 1,
+      fullPassCount: 0,
+    });
     expect(probe).toHaveBeenCalledTimes(1);
   });
 
@@ -192,23 +209,36 @@ describe('centroid pruning', () => {
     jest.spyOn(quantizedFilter, 'estimateFilterCost').mockReturnValue(Infinity);
     const within = jest.spyOn(passes, 'reduceIntraClusterPairs');
     const cm = new ClusteringMetric({ X, yPred: shuffleArray(yPred, 1) });
-    const call = () => [cm.SI(), cm.DHI(), cm.DI()];
-    expect(countStrategyCalls(call)).toEqual({ prunes: 0, screens: 0, fullPasses: 1 });
+    const computeScores = () => [cm.SI(), cm.DHI(), cm.DI()];
+    expect(countStrategyCalls(computeScores)).toEqual({
+      pruningCount: 0,
+      filterCount: 0,
+      fullPassCount: 1,
+    });
     expect(within).not.toHaveBeenCalled();
   });
 
   test('is skipped if the plan includes the all-pairs pass', () => {
-    const call = () =>
+    const computeScores = () =>
       new ClusteringMetric({ X, yPred }).getMetricsByListNames(['SI', 'DHI', 'DI']);
-    expect(countStrategyCalls(call)).toEqual({ prunes: 0, screens: 0, fullPasses: 1 });
+    expect(countStrategyCalls(computeScores)).toEqual({
+      pruningCount: 0,
+      filterCount: 0,
+      fullPassCount: 1,
+    });
   });
 
   test('is selected per candidate in compare if that is cheaper than a shared pass', () => {
-    const separated = makeBlobs(4600, 20, 30, { spread: 9 });
+    const separated = createBlobs(4600, 20, 30, { spread: 9 });
     const cm = new ClusteringMetric({ X: separated.X });
     const merged = separated.yPred.map((k) => Math.max(k, 1));
-    const call = () => cm.compare({ found: separated.yPred, merged, again: merged }, ['SI']).scores;
-    expect(countStrategyCalls(call)).toEqual({ prunes: 3, screens: 0, fullPasses: 0 });
-    expect(call().merged.SI).toBe(cm.SI({ yPred: merged }));
+    const computeScores = () =>
+      cm.compare({ found: separated.yPred, merged, again: merged }, ['SI']).scores;
+    expect(countStrategyCalls(computeScores)).toEqual({
+      pruningCount: 3,
+      filterCount: 0,
+      fullPassCount: 0,
+    });
+    expect(computeScores().merged.SI).toBe(cm.SI({ yPred: merged }));
   });
 });

@@ -4,14 +4,15 @@ import { ClusteringMetric } from '../../src';
 import * as layout from '../../src/geometry/pairwise/layout';
 import * as passes from '../../src/geometry/pairwise/passes';
 import * as statistics from '../../src/geometry/pairwise/statistics';
-import * as sortedSums from '../../src/geometry/planners/sorted-sums';
+import * as sorting from '../../src/geometry/planners/sorting';
+import { SortedColumn } from '../../src/geometry/sorting/sorted-column';
 import * as bucketSort from '../../src/numeric/bucket-sort';
 import * as countingSort from '../../src/numeric/counting-sort';
 import { runToCompletion } from '../../src/numeric/coroutine';
 import { expectScores } from '../support/metrics';
 import {
   remapLabelsWithNoise,
-  makeBlobs,
+  createBlobs,
   createRandom,
   shuffleArray,
   createArray,
@@ -32,8 +33,8 @@ const HARD_DISTRIBUTIONS = {
   'a constant': (x, _, row, column) => (column > 0 || row === 0 ? x : 5),
 };
 
-function makeHardData(kind, n, d, k) {
-  const { X, yPred } = makeBlobs(n, d, k);
+function createAdversarialData(kind, n, d, k) {
+  const { X, yPred } = createBlobs(n, d, k);
   const convert = (row, i) =>
     row.map((x, column) => HARD_DISTRIBUTIONS[kind](x, yPred[i], i, column));
   return { X: X.map(convert), yPred };
@@ -42,7 +43,7 @@ function makeHardData(kind, n, d, k) {
 afterEach(() => jest.restoreAllMocks());
 
 describe('sorted sums', () => {
-  beforeEach(() => jest.spyOn(sortedSums, 'isSortingCheaper').mockReturnValue(true));
+  beforeEach(() => jest.spyOn(sorting, 'isSortingCheaper').mockReturnValue(true));
 
   function expectReferenceScores({ X, yPred }, settings, format = (row) => row) {
     const cm = new ClusteringMetric({ X: X.map(format), yPred, ...settings });
@@ -67,7 +68,7 @@ describe('sorted sums', () => {
       (noise) => {
         const pass = jest.spyOn(passes, 'reduceAllPairs');
         for (const [distance, d] of Object.entries({ manhattan: 3, euclidean: 1 })) {
-          const { X, yPred } = makeHardData(kind, 200 + d, d, 6);
+          const { X, yPred } = createAdversarialData(kind, 200 + d, d, 6);
           const format = kind === 'float32' ? (row) => Float32Array.from(row) : undefined;
           expectReferenceScores(
             { X, yPred: remapLabelsWithNoise(yPred, d) },
@@ -100,12 +101,21 @@ describe('sorted sums', () => {
     expect(() => cm.SI()).toThrow('2,000,000 rows by 500,001');
   });
 
-  test('match the reference on small grids, for any memory budget', () => {
-    const memoryBudget = jest.spyOn(layout, 'getMemoryBudget');
+  // The table has at least 8 doubles per row of X, so 20 clusters take 3 blocks.
+  test.each([1, 3, 65])('match the reference in several blocks, with %i columns', (columnCount) => {
+    jest.spyOn(layout, 'getMemoryBudget').mockReturnValue(1);
+    const sweepSpy = jest.spyOn(SortedColumn.prototype, 'startSweep');
+    const data = createBlobs(120, columnCount, 20);
+    new ClusteringMetric(data).SI({ distance: 'manhattan' });
+    expect(sweepSpy).toHaveBeenCalledTimes(3 * columnCount);
+    const yPred = remapLabelsWithNoise(data.yPred, 1);
+    expectReferenceScores({ ...data, yPred }, { distance: 'manhattan', noise: 'exclude' });
+  });
+
+  test('match the reference on small grids', () => {
     const point = fc.tuple(fc.nat(3), fc.nat(2), fc.integer({ min: -1, max: 3 }));
     const points = fc.array(point, { maxLength: 25, size: 'max' });
-    const property = fc.property(points, fc.integer({ min: 1, max: 99 }), (more, doubles) => {
-      memoryBudget.mockReturnValue(doubles);
+    const property = fc.property(points, (more) => {
       const all = [...more, [0, 0, 0], [1, 2, 0], [3, 1, 1]];
       for (const width of [1, 2]) {
         const data = { X: all.map((row) => row.slice(0, width)), yPred: all.map((row) => row[2]) };
@@ -119,7 +129,7 @@ describe('sorted sums', () => {
 describe('argsort', () => {
   test.each(Object.keys(HARD_DISTRIBUTIONS))('sorts %s in a bounded number of passes', (kind) => {
     const rounds = jest.spyOn(countingSort, 'countingSort');
-    const values = Float64Array.from(makeHardData(kind, 70_000, 1, 6).X.flat());
+    const values = Float64Array.from(createAdversarialData(kind, 70_000, 1, 6).X.flat());
     const order = runToCompletion(bucketSort.argsort(values));
     expect(new Set(order).size).toBe(values.length);
     expect(order.findIndex((index, i) => i > 0 && values[index] < values[order[i - 1]])).toBe(-1);
@@ -127,7 +137,7 @@ describe('argsort', () => {
     expect(spread / values.length).toBeLessThan(kind === 'every magnitude' ? 17 : 3);
   });
 
-  test('splits a bucket that an outlier fills, and sorts a subnormal range', () => {
+  test('splits a bucket that holds all values but an outlier, and sorts a subnormal range', () => {
     const rounds = jest.spyOn(countingSort, 'countingSort');
     const values = Float64Array.from([1, ...createArray(99, (i) => (99 - i) * Number.MIN_VALUE)]);
     expect([...runToCompletion(bucketSort.argsort(values))]).toEqual(
@@ -138,7 +148,7 @@ describe('argsort', () => {
 });
 
 describe('the sorting strategy', () => {
-  const data = { ...makeBlobs(3000, 4, 5), distance: 'manhattan' };
+  const data = { ...createBlobs(3000, 4, 5), distance: 'manhattan' };
 
   /** Returns the number of columns that `call` sorts, and of passes that it runs. */
   function countSortsAndPasses(call, input = data) {
@@ -150,13 +160,13 @@ describe('the sorting strategy', () => {
 
   test('sorts each column once for all indexes, reports, subsamples and candidates', () => {
     const other = shuffleArray(data.yPred, 1);
-    const calls = (cm) => {
+    const computeScores = (cm) => {
       cm.getMetricsByListNames(['SI', 'DHI']);
       cm.sampleReport({ sampleSize: 2000 });
       cm.SI({ yPred: other });
       cm.compare({ other, again: other }, ['SI', 'DHI']);
     };
-    expect(countSortsAndPasses(calls)).toEqual([4, 0]);
+    expect(countSortsAndPasses(computeScores)).toEqual([4, 0]);
   });
 
   test('limits its table of sums to 32 MB', () => {
@@ -166,7 +176,7 @@ describe('the sorting strategy', () => {
       longest = Math.max(longest, args[3].length);
       accumulateRowSums(...args);
     });
-    new ClusteringMetric(makeBlobs(20_000, 1, 400)).SI();
+    new ClusteringMetric(createBlobs(20_000, 1, 400)).SI();
     expect(longest / 2 ** 22).toBeCloseTo(1, 2);
   });
 
@@ -175,17 +185,17 @@ describe('the sorting strategy', () => {
     expect(
       countSortsAndPasses((cm) => cm.getMetricsByListNames(['SI', 'DI']), {
         ...data,
-        ...makeBlobs(3000, 40, 3),
+        ...createBlobs(3000, 40, 3),
       }),
     ).toEqual([0, 1]);
     expect(countSortsAndPasses((cm) => cm.SI(), many)).toEqual([0, 1]);
-    expect(countSortsAndPasses((cm) => cm.SI(), { ...data, ...makeBlobs(30, 4, 3) })).toEqual([
+    expect(countSortsAndPasses((cm) => cm.SI(), { ...data, ...createBlobs(30, 4, 3) })).toEqual([
       0, 1,
     ]);
-    expect(countSortsAndPasses((cm) => cm.DHI(), makeBlobs(3000, 2, 3))).toEqual([0, 1]);
+    expect(countSortsAndPasses((cm) => cm.DHI(), createBlobs(3000, 2, 3))).toEqual([0, 1]);
   });
 
-  test('is bit-identical in getMetricsAsync, reports even progress, and can be aborted', async () => {
+  test('is bit-identical in getMetricsAsync, reports progress in small increments, and can be aborted', async () => {
     // With this clock, the time slice expires after every step.
     let now = performance.now();
     jest.spyOn(performance, 'now').mockImplementation(() => (now += 3));

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { ClusteringMetric } from '../../src';
-import { createArray, createRandom, makeBlobs, shuffleArray, toCsr } from '../support/data';
+import { createArray, createRandom, createBlobs, shuffleArray, toCsr } from '../support/data';
 import { expectScores, INTERNAL } from '../support/metrics';
 import * as reference from '../support/reference-internal';
 
@@ -24,7 +24,7 @@ function toNonCanonicalCsr(rows, seed) {
 }
 
 /** Returns rows with about `density` nonzeros, of which some are duplicates or parallel. */
-function makeSparseRows({ n, d, k, density = 0.3, offset = 0, seed = 1 }) {
+function createSparseRows({ n, d, k, density = 0.3, offset = 0, seed = 1 }) {
   const random = createRandom(seed);
   const X = [];
   for (let i = 0; i < n; i++) {
@@ -76,7 +76,7 @@ test('every supported index equals its dense result', () => {
     seed: fc.nat(),
   });
   const property = fc.property(shapes, fc.constantFrom(...NOISE_POLICIES), (shape, noise) => {
-    const data = { ...makeSparseRows(shape), noise, distance: 'euclidean' };
+    const data = { ...createSparseRows(shape), noise, distance: 'euclidean' };
     const actual = computeResults(
       { ...data, X: toNonCanonicalCsr(data.X, shape.seed) },
       shape.seed,
@@ -89,7 +89,7 @@ test('every supported index equals its dense result', () => {
 });
 
 test('a column with an offset of 1e12 loses no precision', () => {
-  const data = makeSparseRows({ n: 60, d: 8, k: 4, offset: 1e12 });
+  const data = createSparseRows({ n: 60, d: 8, k: 4, offset: 1e12 });
   const X = data.X.map((row) => row.with(-1, row.at(-1) - 1e12));
   expectScores(
     new ClusteringMetric({ ...data, X: toCsr(data.X) }).getMetricsByListNames(SUPPORTED),
@@ -98,7 +98,7 @@ test('a column with an offset of 1e12 loses no precision', () => {
   );
 });
 
-test('perfect and undefined partitions get the dense fallbacks', () => {
+test('perfect and undefined partitions return the same fallbacks as dense X', () => {
   const X = createArray(
     9,
     (row) =>
@@ -123,7 +123,7 @@ describe.each([
   ['dense', (rows) => rows],
   ['sparse', toCsr],
 ])('all-zero %s rows under cosine distance', (_, convert) => {
-  const { X, yPred } = makeBlobs(50, 4, 4);
+  const { X, yPred } = createBlobs(50, 4, 4);
   const rows = X.map((row, i) => (i % 6 === 1 ? row.map(() => 0) : row));
   const cm = new ClusteringMetric({ X: convert(rows), yPred, distance: 'cosine' });
 
@@ -136,13 +136,13 @@ describe.each([
   });
 
   test('throw in DI', () => {
-    expect(() => cm.DI()).toThrow('X[1] is all zeros; expected a row with a direction');
+    expect(() => cm.DI()).toThrow('X[1] is all zeros; expected a nonzero norm');
     expect(() => cm.compare({ a: yPred, b: yPred }, ['SI', 'DI'])).toThrow('X[1] is all zeros');
   });
 });
 
 test('results do not depend on the column count or on the array types', () => {
-  const data = makeSparseRows({ n: 3000, d: 20, k: 1500 });
+  const data = createSparseRows({ n: 3000, d: 20, k: 1500 });
   const csr = toCsr(data.X);
   const hashed = {
     data: new Float64Array(csr.data),
@@ -157,7 +157,7 @@ test('results do not depend on the column count or on the array types', () => {
 });
 
 test('compare, clusterReport and the asynchronous calls equal their dense results', async () => {
-  const { X, yPred } = makeSparseRows({ n: 400, d: 30, k: 5 });
+  const { X, yPred } = createSparseRows({ n: 400, d: 30, k: 5 });
   const candidates = [yPred, yPred.map((label) => label % 2), yPred.map((_, row) => row % 7)];
   const [sparse, dense] = [toCsr(X), X].map((X) => new ClusteringMetric({ X, yPred }));
   const onProgress = jest.fn();
@@ -170,12 +170,12 @@ test('compare, clusterReport and the asynchronous calls equal their dense result
 });
 
 test('an aborted call leaves the instance usable', async () => {
-  const data = makeSparseRows({ n: 4000, d: 10, k: 5 });
+  const data = createSparseRows({ n: 4000, d: 10, k: 5 });
   const cm = new ClusteringMetric({ ...data, X: toCsr(data.X) });
   const controller = new AbortController();
   const onProgress = (fraction) => fraction > 0 && controller.abort(new Error('aborted'));
-  const call = cm.getMetricsAsync(['SI'], { signal: controller.signal, onProgress });
-  await expect(call).rejects.toThrow('aborted');
+  const promise = cm.getMetricsAsync(['SI'], { signal: controller.signal, onProgress });
+  await expect(promise).rejects.toThrow('aborted');
   expect(cm.SI()).toBeCloseTo(new ClusteringMetric(data).SI(), 12);
 });
 
@@ -185,7 +185,7 @@ test.each([
   ['DHI', { distance: 'precomputed' }],
   ['DI', { distance: reference.DISTANCES.euclidean }],
 ])('%s with %p throws and names what is supported, even if undefined', (code, options) => {
-  const { X, yPred } = makeBlobs(20, 3, 2);
+  const { X, yPred } = createBlobs(20, 3, 2);
   for (const labels of [yPred, yPred.map(() => 0)]) {
     const cm = new ClusteringMetric({ X: toCsr(X), yPred: labels });
     expect(() => cm[code](options)).toThrow(/^X is sparse; .* supports the centroid indexes/);

@@ -1,6 +1,6 @@
 /** Compares every strategy with the reference implementation, under each noise policy. */
 import { ClusteringMetric } from '../../src';
-import * as nearestCentroid from '../../src/geometry/centroids/nearest-centroid';
+import * as closedForm from '../../src/geometry/centroids/closed-form';
 import * as quantizedFilter from '../../src/geometry/nearest-cluster/quantized-filter';
 import * as branchAndBound from '../../src/geometry/nearest-cluster/branch-and-bound';
 import * as passes from '../../src/geometry/pairwise/passes';
@@ -8,7 +8,7 @@ import * as distanceMatrix from '../../src/input/distance-matrix';
 import * as bucketSort from '../../src/numeric/bucket-sort';
 import * as coroutine from '../../src/numeric/coroutine';
 import { expectScores } from '../support/metrics';
-import { remapLabelsWithNoise, makeBlobs, shuffleArray } from '../support/data';
+import { remapLabelsWithNoise, createBlobs, shuffleArray } from '../support/data';
 import * as reference from '../support/reference-internal';
 
 const { DISTANCES } = reference;
@@ -33,9 +33,9 @@ const STRATEGIES = {
   'the kernel': ['euclidean', 12, [passes, 'reduceAllPairs']],
   'a function': [DISTANCES.manhattan, 3, [passes, 'reduceAllPairs']],
   'a matrix': ['precomputed', 3, [distanceMatrix, 'assertDistanceMatrix']],
-  'squared sums': ['sqeuclidean', 3, [nearestCentroid, 'planNearestCentroids']],
-  cosine: ['cosine', 4, [nearestCentroid, 'planNearestCentroids']],
-  correlation: ['correlation', 5, [nearestCentroid, 'planNearestCentroids']],
+  'squared sums': ['sqeuclidean', 3, [closedForm, 'computeClosedFormSums']],
+  cosine: ['cosine', 4, [closedForm, 'computeClosedFormSums']],
+  correlation: ['correlation', 5, [closedForm, 'computeClosedFormSums']],
   'the quantized filter': [
     'euclidean',
     12,
@@ -68,10 +68,10 @@ function expectClusterReport(report, { labels, silhouettes, nearest }) {
   expect(report).toHaveLength(new Set(labels).size);
   for (const cluster of named) {
     const own = [...labels.keys()].filter((i) => labels[i] === cluster);
-    const counts = (label) => own.filter((i) => nearest[i] === label).length;
+    const countRows = (label) => own.filter((i) => nearest[i] === label).length;
     const [mode] = own
       .map((i) => nearest[i])
-      .sort((a, b) => counts(b) - counts(a) || toReportedLabel(a) - toReportedLabel(b));
+      .sort((a, b) => countRows(b) - countRows(a) || toReportedLabel(a) - toReportedLabel(b));
     expect(report.find((row) => row.cluster === cluster)).toMatchObject({
       size: own.length,
       silhouette: expect.closeTo(own.reduce((sum, i) => sum + silhouettes[i], 0) / own.length, 10),
@@ -86,7 +86,7 @@ describe.each(['cluster', 'singletons', 'exclude'])('with noise: %p', (noise) =>
     const computeDistance = DISTANCES[distance] ?? DISTANCES.manhattan;
     force?.();
     for (const seed of [0, 1, 2, 3]) {
-      const { X, yPred: clean } = makeBlobs(160 + seed, width, 12, { seed });
+      const { X, yPred: clean } = createBlobs(160 + seed, width, 12, { seed });
       const [yPred, other, yTrue] = [clean, shuffleArray(clean, seed), clean].map((labels, i) => {
         return remapLabelsWithNoise(labels, seed + 5 * i);
       });
@@ -102,10 +102,10 @@ describe.each(['cluster', 'singletons', 'exclude'])('with noise: %p', (noise) =>
       const strategySpy = jest.spyOn(...spyTarget).mockClear();
       const SI = createInstance().SI();
       expect(strategySpy).toHaveBeenCalled();
-      const indices = computeIndexes(yPred);
-      expectClose({ SI, DHI: createInstance().DHI(), DI: createInstance().DI() }, indices);
+      const expectedScores = computeIndexes(yPred);
+      expectClose({ SI, DHI: createInstance().DHI(), DI: createInstance().DI() }, expectedScores);
       const { scores } = createInstance().compare({ yPred, other }, ['SI', 'DHI', 'DI']);
-      expectClose(scores.yPred, indices);
+      expectClose(scores.yPred, expectedScores);
       expectClose(scores.other, computeIndexes(other));
 
       const retained = reference.applyNoisePolicy(noise, X, yPred);
@@ -130,7 +130,7 @@ test.each(Object.keys(STRATEGIES))(
     const [distance, width, , force] = STRATEGIES[strategy];
     force?.();
     // Six clusters have the same points in different orders, so they tie for every other row.
-    const { X: points } = makeBlobs(30, width, 1);
+    const { X: points } = createBlobs(30, width, 1);
     const names = [...'dfbeca'];
     const X = names.flatMap((_, k) => shuffleArray(points, k));
     const yPred = names.flatMap((name) => points.map(() => name));
@@ -155,7 +155,7 @@ test.each(Object.keys(STRATEGIES))(
   (strategy) => {
     const [distance, width, , force] = STRATEGIES[strategy];
     force?.();
-    const { X, yPred } = makeBlobs(20, width, 2);
+    const { X, yPred } = createBlobs(20, width, 2);
     const cm = new ClusteringMetric({
       X: distance === 'precomputed' ? X.map((a) => X.map((b) => DISTANCES.manhattan(a, b))) : X,
       yPred: yPred.map(() => -1),

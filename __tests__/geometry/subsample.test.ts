@@ -1,11 +1,11 @@
 import { ClusteringMetric } from '../../src';
 import { expectScores } from '../support/metrics';
-import { makeBlobs, createArray } from '../support/data';
+import { createBlobs, createArray } from '../support/data';
 
 const expectClose = (actual, expected) => expectScores(actual, expected, 1e-11, 1e-2);
 
 describe('SI with sampleSize', () => {
-  const data = makeBlobs(3000, 2, 9);
+  const data = createBlobs(3000, 2, 9);
   const cm = new ClusteringMetric(data);
   const exact = cm.SI({ multiOutput: true });
   const findSampledRows = (values) =>
@@ -37,7 +37,7 @@ describe('SI with sampleSize', () => {
   });
 
   test('draws each row uniformly over small seeds', () => {
-    const small = new ClusteringMetric(makeBlobs(10, 1, 2));
+    const small = new ClusteringMetric(createBlobs(10, 1, 2));
     const picks = createArray(1000, (seed) =>
       findSampledRows(small.SI({ sampleSize: 3, seed, multiOutput: true })),
     ).flat();
@@ -50,7 +50,7 @@ describe('SI with sampleSize', () => {
   });
 
   test('draws independent first rows for consecutive seeds', () => {
-    const tenRows = new ClusteringMetric(makeBlobs(10, 1, 2));
+    const tenRows = new ClusteringMetric(createBlobs(10, 1, 2));
     const draws = createArray(
       10_001,
       (seed) => findSampledRows(tenRows.SI({ sampleSize: 1, seed, multiOutput: true }))[0],

@@ -1,7 +1,7 @@
 /** Compares the k-d tree search of DI and DBCVI with the reference implementation. */
 import { ClusteringMetric } from '../../src';
 import * as treeSearch from '../../src/geometry/separation/tree-search';
-import { createArray, createRandom, makeBlobs } from '../support/data';
+import { createArray, createRandom, createBlobs } from '../support/data';
 import { expectScores } from '../support/metrics';
 import * as reference from '../support/reference-internal';
 
@@ -9,8 +9,8 @@ const { searchSeparations } = treeSearch;
 const ROW_COUNT = 240;
 
 /** Generates each row of cluster k near `getPoint(k, t)`, for a uniform t. Every 17th row is noise. */
-function makeShape(clusterCount, getPoint) {
-  const random = createRandom(4);
+function createShape(clusterCount, getPoint) {
+  const random = createRandom(3);
   const clusters = createArray(ROW_COUNT, (row) => row % clusterCount);
   const X = clusters.map((k) =>
     getPoint(k, random.uniform()).map((x) => x + 0.01 * random.normal()),
@@ -19,11 +19,11 @@ function makeShape(clusterCount, getPoint) {
 }
 
 const toPolar = (radius, angle) => [radius * Math.cos(angle), radius * Math.sin(angle), 1];
-const blobs = makeBlobs(ROW_COUNT, 3, 12, { spread: 6 });
+const blobs = createBlobs(ROW_COUNT, 3, 12, { spread: 6 });
 const SHAPES = {
-  'nested rings': makeShape(4, (k, t) => toPolar(k + 1, 2 * Math.PI * t)),
-  'interleaved spirals': makeShape(3, (k, t) => toPolar(1 + 5 * t, 9 * t + 2 * k)),
-  'a cluster that spans the others': makeShape(8, (k, t) => (k ? [k, t, 1] : [9 * t, -0.2, 1])),
+  'nested rings': createShape(4, (k, t) => toPolar(k + 1, 2 * Math.PI * t)),
+  'interleaved spirals': createShape(3, (k, t) => toPolar(1 + 5 * t, 9 * t + 2 * k)),
+  'a cluster that spans the others': createShape(8, (k, t) => (k ? [k, t, 1] : [9 * t, -0.2, 1])),
   'duplicates across clusters': { ...blobs, X: blobs.X.with(0, [...blobs.X[1]]) },
 };
 
@@ -74,9 +74,9 @@ test('a search that exceeds its budget falls back to a pass', () => {
 
 test('many clusters in 2 dimensions use the search, and 64 dimensions do not', () => {
   const search = jest.spyOn(treeSearch, 'searchSeparations');
-  new ClusteringMetric(makeBlobs(1000, 64, 50)).getMetricsByListNames(['DI', 'DBCVI']);
+  new ClusteringMetric(createBlobs(1000, 64, 50)).getMetricsByListNames(['DI', 'DBCVI']);
   expect(search).not.toHaveBeenCalled();
-  const cm = new ClusteringMetric(makeBlobs(10_000, 2, 200, { spread: 100 }));
+  const cm = new ClusteringMetric(createBlobs(10_000, 2, 200, { spread: 100 }));
   cm.getMetricsByListNames(['DI', 'DBCVI']);
   expect(search).toHaveBeenCalledTimes(2);
 });

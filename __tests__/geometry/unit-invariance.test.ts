@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { ClusteringMetric } from '../../src';
 import { expectScores } from '../support/metrics';
-import { makeBlobs, createArray } from '../support/data';
+import { createBlobs, createArray } from '../support/data';
 import { DISTANCES } from '../support/reference-internal';
 
 const PAIRWISE = ['SI', 'DHI', 'DI', 'DBCVI'];
@@ -21,13 +21,20 @@ describe.each([Float64Array, Float32Array])('parallel rows in a %p', (Type) => {
   });
 
   test.each(['cosine', 'correlation'])('have %s distance 0 among many wide rows', (distance) => {
-    const directions = makeBlobs(200, 300, 1).X;
+    const directions = createBlobs(200, 300, 1).X;
     const X = createArray(1000, (row) =>
       Type.from(directions[row % 200], (x) => x * (1 + row / 7)),
     );
     const cm = new ClusteringMetric({ X, yPred: createArray(1000, (row) => row % 200), distance });
     expect([cm.SI(), cm.DHI(), cm.DI()]).toEqual([1, 0, 1e10]);
   });
+});
+
+test('parallel rows have distance 0 if other rows sort between their projections', () => {
+  // The last coordinate distinguishes the 20 directions, but is too small to change a projection.
+  const yPred = createArray(200, (row) => row % 20);
+  const X = yPred.map((k, row) => [1, 0.3, 1e-20 * (k + 1)].map((x) => x * (1 + row / 7)));
+  expect(new ClusteringMetric({ X, yPred }).DI({ distance: 'cosine' })).toBe(1e10);
 });
 
 test.each([

@@ -26,7 +26,7 @@ describe.each(Object.entries(ENTRY_POINTS))('label validation of %s', (name, rea
     ['-2.00\r', -2, '"-2.00\\r"', '-2'],
   ])('throws on %p with %p, and names both values and indices', (a, b, aText, bText) => {
     expect(() => readLabels([a, 'other', b])).toThrow(
-      `${formatEntry(0)} is ${aText} and ${formatEntry(2)} is ${bText}; expected one spelling`,
+      `${formatEntry(0)} is ${aText} and ${formatEntry(2)} is ${bText}; expected one representation`,
     );
   });
 
@@ -61,13 +61,13 @@ test.each([Float32Array, Float64Array])('a %p of probabilities throws a RangeErr
   expect(() => new ClusteringMetric([0, 1], Type.of(1, 0.25))).toThrow('yPred[1] is 0.25');
 });
 
-test('two spellings of a sentinel are one label, and throw where it is not a sentinel', () => {
+test('two representations of a sentinel are one label, and throw where it is not a sentinel', () => {
   const labels = [-1, '-1', '-1.0', 0];
   expect(new ClusteringMetric(labels, labels, { unlabeled: -1 }).coverage()).toBe(0.25);
   expect(() => new ClusteringMetric(labels, labels)).toThrow('yTrue[0] is -1 and yTrue[1] is "-1"');
 });
 
-test('a blank label throws beside an empty one that counts as missing', () => {
+test('a whitespace label throws if the labeling also has an empty label', () => {
   expect(() => new ClusteringMetric({ yPred: ['', 'a', '\r'], noiseLabel: null })).toThrow(
     'yPred[0] is "" and yPred[2] is "\\r"',
   );

@@ -3,12 +3,12 @@ import ndarray from 'ndarray';
 import * as main from '../../src';
 import * as labels from '../../src/labels';
 import { CODES, expectScores, INTERNAL, SUPPORT } from '../support/metrics';
-import { makeBlobs } from '../support/data';
+import { createBlobs } from '../support/data';
 import { DISTANCES } from '../support/reference-internal';
 
 const { ClusteringMetric } = main;
-const { X, yPred } = makeBlobs(30, 2, 3);
-const yTrue = makeBlobs(30, 2, 4).yPred;
+const { X, yPred } = createBlobs(30, 2, 3);
+const yTrue = createBlobs(30, 2, 4).yPred;
 
 /** The longest valid argument list of each call. The last entry is the options object, if any. */
 const CALLS = {
@@ -43,8 +43,9 @@ function listPublicCalls(entry, data) {
   const cm = new Class(data);
   const calls = new Map([['constructor', (...args) => new Class(...args)]]);
   for (const owner of [entry, Class, cm]) {
-    const isOurs = (level) => level !== Function.prototype && Object.getPrototypeOf(level) !== null;
-    for (let level = owner; isOurs(level); level = Object.getPrototypeOf(level)) {
+    const isLibraryLevel = (level) =>
+      level !== Function.prototype && Object.getPrototypeOf(level) !== null;
+    for (let level = owner; isLibraryLevel(level); level = Object.getPrototypeOf(level)) {
       for (const name of Object.getOwnPropertyNames(level)) {
         const isCall = typeof owner[name] === 'function' && !/^(Clustering|Undefined)/.test(name);
         if (isCall && !calls.has(name)) calls.set(name, (...args) => owner[name](...args));
@@ -61,14 +62,16 @@ describe.each([
   test.each([...calls.keys()])(
     '%s throws on an extra argument or an unknown option',
     async (name) => {
-      const call = async (...args) => calls.get(name)(...args);
+      const callMethod = async (...args) => calls.get(name)(...args);
       const args = CALLS[name];
-      await call(...args, undefined);
-      await expect(call(...args, { distance: 'cosine' })).rejects.toThrow('no further argument');
-      await expect(call(...args, undefined, 0)).rejects.toThrow('no further argument');
+      await callMethod(...args, undefined);
+      await expect(callMethod(...args, { distance: 'cosine' })).rejects.toThrow(
+        'no further argument',
+      );
+      await expect(callMethod(...args, undefined, 0)).rejects.toThrow('no further argument');
       const unknown = JSON.stringify(args).replace('{}', '{"bogus":1}');
       if (unknown.includes('bogus')) {
-        await expect(call(...JSON.parse(unknown))).rejects.toThrow('has no option "bogus"');
+        await expect(callMethod(...JSON.parse(unknown))).rejects.toThrow('has no option "bogus"');
       }
     },
   );
@@ -151,7 +154,7 @@ describe('distance as a setting', () => {
         const cm = new ClusteringMetric({ X, yPred, distance });
         const message = `${code} reads X as Euclidean coordinates`;
         expect(() => cm[code]()).toThrow(message);
-        expect(() => cm.compare({ lump: yPred.map(() => 0) }, [code])).toThrow(message);
+        expect(() => cm.compare({ oneCluster: yPred.map(() => 0) }, [code])).toThrow(message);
       }
     },
   );

@@ -120,6 +120,6 @@ test.each([
 
 test('fromCounts throws on object rows, and suggests mapping them to arrays', () => {
   expect(() => ClusteringMetric.fromCounts([{ y_true: 0, y_pred: 0, count: 1 }])).toThrow(
-    /^counts\[0\] is an object; .* \(map each row to an array of those three\)$/,
+    /^counts\[0\] is an object; .* \(convert each row to an array in that order\)$/,
   );
 });

@@ -49,3 +49,12 @@ test('a sparse distance matrix requires an explicit distance', () => {
   const options = { distance: 'euclidean' };
   expect(cm.SI(options)).toBeCloseTo(new ClusteringMetric({ X: rows, yPred }).SI(options), 14);
 });
+
+test.each([
+  ['a nonzero diagonal entry', (i, j) => (i + j === 6 ? 1 : Math.abs(i - j))],
+  ['a negative entry', (i, j) => i - j],
+])('a square matrix with %s is read as features', (_, getEntry) => {
+  const rows = createArray(4, (i) => createArray(4, (j) => getEntry(i, j)));
+  const cm = new ClusteringMetric({ yPred });
+  expect(cm.SI({ X: toCsr(rows) })).toBeCloseTo(cm.SI({ X: rows, distance: 'euclidean' }), 14);
+});

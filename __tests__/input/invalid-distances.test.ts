@@ -1,8 +1,8 @@
 import { ClusteringMetric } from '../../src';
-import { makeBlobs, createArray } from '../support/data';
+import { createBlobs, createArray } from '../support/data';
 import { DISTANCES } from '../support/reference-internal';
 
-const { X: unshifted, yPred } = makeBlobs(40, 3, 3);
+const { X: unshifted, yPred } = createBlobs(40, 3, 3);
 const X = unshifted.map((row) => row.map((x) => x + 12));
 const sum = (values) => values.reduce((a, b) => a + b);
 const normalize = (row) => row.map((x) => x / sum(row));

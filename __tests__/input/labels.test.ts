@@ -7,7 +7,7 @@ import { ClusteringMetric } from '../../src';
 import { readLabels } from '../../src/input/labels/read';
 import { countCellsSparse, countCellsDense } from '../../src/contingency/csr-counts';
 import { EXTERNAL, expectScores } from '../support/metrics';
-import { makeNoisyLabels, createArray } from '../support/data';
+import { createNoisyLabels, createArray } from '../support/data';
 
 const mapEach = (convert) => (labels) => labels.map(convert);
 const TYPED = [
@@ -53,7 +53,7 @@ const FORMATS = {
 };
 
 describe.each([7, 5000])('external scores of %i labels are the same', (n) => {
-  const { yTrue, yPred } = makeNoisyLabels(n, 7);
+  const { yTrue, yPred } = createNoisyLabels(n, 7);
   const expected = new ClusteringMetric(yTrue, yPred).getMetricsByListNames(EXTERNAL);
 
   test.each(Object.keys(FORMATS))('as %s', (name) => {
@@ -164,7 +164,7 @@ describe('countCellsDense and countCellsSparse match a brute-force count', () =>
       fc.nat(),
       outlier,
       (n, index, value) => {
-        const { yTrue, yPred } = makeNoisyLabels(n, 5, 0.5, n);
+        const { yTrue, yPred } = createNoisyLabels(n, 5, 0.5, n);
         yTrue[index % n] = value;
         expectSameCells(yTrue, yPred);
         expectSameCells(Int32Array.from(yPred), Int32Array.from(yTrue));

@@ -65,6 +65,6 @@ test('DRI, LDRI and KDI throw above 4,096 columns', () => {
   const cm = new ClusteringMetric({ X: [new Float32Array(4097)], yPred: [0] });
   for (const code of ['DRI', 'LDRI', 'KDI'])
     expect(() => cm[code]()).toThrow(
-      'X has 4,097 columns; expected at most 4,096. Reduce its dimensions',
+      'X has 4,097 columns; expected at most 4,096. For DRI, LDRI and KDI, project X onto fewer columns',
     );
 });

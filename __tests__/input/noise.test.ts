@@ -1,9 +1,9 @@
 import { ClusteringMetric } from '../../src';
 import { CODES, expectScores, EXTERNAL } from '../support/metrics';
-import { makeBlobs, makeNoisyLabels } from '../support/data';
+import { createBlobs, createNoisyLabels } from '../support/data';
 
-const { X, yPred: clean } = makeBlobs(80, 2, 3);
-const { yTrue } = makeNoisyLabels(80, 4);
+const { X, yPred: clean } = createBlobs(80, 2, 3);
+const { yTrue } = createNoisyLabels(80, 4);
 const isNoise = (row) => row % 5 === 0;
 const withNoiseLabels = (createLabel) =>
   clean.map((label, row) => (isNoise(row) ? createLabel(row) : label));
@@ -63,10 +63,10 @@ describe.each(['cluster', 'singletons', 'exclude'])('with noise: %p', (noise) =>
 
   test('fromCounts gives the same scores if the policy applies before or after counting', () => {
     const countShards = (settings) =>
-      [[0, 40], [40]].flatMap((outcomes) => {
+      [[0, 40], [40]].flatMap((bounds) => {
         return new ClusteringMetric(
-          yTrue.slice(...outcomes),
-          data.yPred.slice(...outcomes),
+          yTrue.slice(...bounds),
+          data.yPred.slice(...bounds),
           settings,
         ).counts();
       });
@@ -122,16 +122,16 @@ test('a blank string does not match noiseLabel 0', () => {
 });
 
 test.each([
-  ['cosine', 0, 'X[0] is all zeros; expected a row with a direction for cosine distance'],
+  ['cosine', 0, 'X[0] is all zeros; expected a nonzero ${distance === 'cosine' ? 'norm' : 'variance'} for cosine distance'],
   [
     'correlation',
     0.1,
-    'X[0] is constant; expected a row with a direction for correlation distance',
+    'X[0] is constant; expected a nonzero ${distance === 'cosine' ? 'norm' : 'variance'} for correlation distance',
   ],
 ])(
   'DI under %s distance accepts a row of %p only if it is excluded',
   (distance, value, message) => {
-    const wide = { ...data, X: makeBlobs(80, 3, 3).X, distance };
+    const wide = { ...data, X: createBlobs(80, 3, 3).X, distance };
     const flat = { ...wide, X: wide.X.map((row, i) => (isNoise(i) ? row.map(() => value) : row)) };
     const [actual, expected] = [flat, wide].map((each) => {
       return computeScores({ ...each, noise: 'exclude' }, ['SI', 'DHI', 'DI', 'DBCVI']);

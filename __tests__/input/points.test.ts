@@ -17,9 +17,9 @@ import { Tensor } from 'onnxruntime-common';
 import { ClusteringMetric } from '../../src';
 import { readPoints } from '../../src/input/points';
 import { expectScores, INTERNAL } from '../support/metrics';
-import { makeBlobs, createDataFrameStub, createArray } from '../support/data';
+import { createBlobs, createDataFrameStub, createArray } from '../support/data';
 
-const { X: unrounded, yPred } = makeBlobs(60, 3, 4);
+const { X: unrounded, yPred } = createBlobs(60, 3, 4);
 // Multiples of 1/16, which float16 represents exactly.
 const X = unrounded.map((row) => Object.freeze(row.map((x) => Math.round(16 * x) / 16)));
 const toArrowRows = (rows, Type) =>
@@ -114,11 +114,11 @@ describe('a distance matrix without an explicit distance', () => {
   const cm = new ClusteringMetric({ X: matrix, yPred: [0, 0, 1, 1] });
 
   test.each(INTERNAL)('makes %s throw in every entry point', async (code) => {
-    const question = "pass distance: 'precomputed'";
-    expect(() => cm[code]()).toThrow(question);
-    expect(() => cm[code]({ yPred: [0, 0, 0, 0] })).toThrow(question);
-    expect(() => cm.compare({ a: [0, 1, 0, 1] }, [code])).toThrow(question);
-    await expect(cm.getMetricsAsync([code])).rejects.toThrow(question);
+    const hint = "pass distance: 'precomputed'";
+    expect(() => cm[code]()).toThrow(hint);
+    expect(() => cm[code]({ yPred: [0, 0, 0, 0] })).toThrow(hint);
+    expect(() => cm.compare({ a: [0, 1, 0, 1] }, [code])).toThrow(hint);
+    await expect(cm.getMetricsAsync([code])).rejects.toThrow(hint);
     const named = new ClusteringMetric({ X: matrix, yPred: [0, 0, 1, 1], distance: 'euclidean' });
     // An offset changes no index, and makes the diagonal non-zero.
     const moved = matrix.map((row) => row.map((x) => x + 1));

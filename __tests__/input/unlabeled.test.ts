@@ -1,9 +1,9 @@
 import { ClusteringMetric } from '../../src';
 import { EXTERNAL, expectScores, INTERNAL } from '../support/metrics';
-import { makeBlobs, makeNoisyLabels } from '../support/data';
+import { createBlobs, createNoisyLabels } from '../support/data';
 
-const { X } = makeBlobs(90, 2, 3);
-const { yTrue: classes, yPred: clusters } = makeNoisyLabels(90, 4);
+const { X } = createBlobs(90, 2, 3);
+const { yTrue: classes, yPred: clusters } = createNoisyLabels(90, 4);
 const yPred = clusters.map((cluster, row) => (row % 7 ? cluster : -1));
 const isKnown = (_, row) => row % 3 > 0;
 

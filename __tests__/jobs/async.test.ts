@@ -2,11 +2,11 @@ import os from 'node:os';
 import timers from 'node:timers';
 import threads from 'node:worker_threads';
 import { CODES } from '../support/metrics';
-import { createArray, makeBlobs, PROBE_CALL_COUNT, shuffleArray } from '../support/data';
+import { createArray, createBlobs, PROBE_CALL_COUNT, shuffleArray } from '../support/data';
 import { DISTANCES } from '../support/reference-internal';
 
-const large = makeBlobs(4500, 100, 2);
-const small = { ...makeBlobs(60, 2, 3), yTrue: makeBlobs(60, 2, 4).yPred };
+const large = createBlobs(4500, 100, 2);
+const small = { ...createBlobs(60, 2, 3), yTrue: createBlobs(60, 2, 4).yPred };
 const EACH = { SI: { multiOutput: true }, DHI: null, DI: null };
 const { Worker } = threads;
 
@@ -78,16 +78,16 @@ test('compareAsync plans its candidates in time slices', async () => {
 describe.each([0, 2])('with %i workers', (workers) => {
   test.each([
     ['all pairs', large, EACH],
-    ['pruning', makeBlobs(4500, 100, 9), { SI: EACH.SI }],
-    ['the quantized filter', makeBlobs(4500, 100, 9, { spread: 0.2 }), { SI: EACH.SI, DI: null }],
+    ['pruning', createBlobs(4500, 100, 9), { SI: EACH.SI }],
+    ['the quantized filter', createBlobs(4500, 100, 9, { spread: 0.2 }), { SI: EACH.SI, DI: null }],
     [
       'centroids',
-      makeBlobs(6000, 100, 2100),
+      createBlobs(6000, 100, 2100),
       { SI: { distance: 'cosine' }, DI: { useModified: true } },
     ],
-    ['density', makeBlobs(2500, 100, 3), { DBCVI: null }],
+    ['density', createBlobs(2500, 100, 3), { DBCVI: null }],
     // Addition is commutative, so only a cluster that spans three panels exposes the order.
-    ['the order of many tiles', makeBlobs(12_000, 8, 2), EACH],
+    ['the order of many tiles', createBlobs(12_000, 8, 2), EACH],
   ])('%s is bit-identical to the synchronous result', async (_, data, dict) => {
     const progressValues = [];
     const onProgress = (progress) => progressValues.push(progress);
@@ -105,8 +105,8 @@ describe.each([0, 2])('with %i workers', (workers) => {
     const cm = new ClusteringMetric(large);
     const controller = new AbortController();
     const onProgress = () => controller.abort('abort reason');
-    const job = cm.getMetricsAsync(EACH, { workers, onProgress, signal: controller.signal });
-    await expect(job).rejects.toBe('abort reason');
+    const promise = cm.getMetricsAsync(EACH, { workers, onProgress, signal: controller.signal });
+    await expect(promise).rejects.toBe('abort reason');
     const expected = new ClusteringMetric(large).getMetricsByDict(EACH);
     expect(await cm.getMetricsAsync(EACH, { workers })).toEqual(expected);
   });
@@ -135,20 +135,23 @@ test('getMetricsAsync shares its cache with the synchronous methods', async () =
 });
 
 describe('the worker pool', () => {
-  const job = (options) => new ClusteringMetric(large).getMetricsAsync(['SI'], options);
+  const computeSilhouette = (options) =>
+    new ClusteringMetric(large).getMetricsAsync(['SI'], options);
 
   test('spawns at most one worker per core, and reuses them', async () => {
-    await Promise.all([1, 2, 3, 4, 5].map(() => job({ workers: 8 })));
+    await Promise.all([1, 2, 3, 4, 5].map(() => computeSilhouette({ workers: 8 })));
     const before = countSentTiles();
-    await job();
+    await computeSilhouette();
     expect([started.length, countSentTiles()]).toEqual([3, (6 * before) / 5]);
   });
 
   test('serializes only the tiles that a worker accepts', async () => {
     program = replaceTileHandler('');
     const controller = new AbortController();
-    const jobs = [1, 2, 3, 4, 5].map(() => job({ signal: controller.signal }).catch(String));
-    await job({ workers: 0 });
+    const jobs = [1, 2, 3, 4, 5].map(() =>
+      computeSilhouette({ signal: controller.signal }).catch(String),
+    );
+    await computeSilhouette({ workers: 0 });
     expect(countSentTiles()).toBe(6);
     controller.abort('abort reason');
     expect(await Promise.all(jobs)).toEqual(jobs.map(() => 'abort reason'));
@@ -156,7 +159,7 @@ describe('the worker pool', () => {
 
   test('terminates its workers after the idle timeout', async () => {
     const setTimer = jest.spyOn(timers, 'setTimeout');
-    await job({ workers: 1 });
+    await computeSilhouette({ workers: 1 });
     expect(setTimer.mock.results.at(-1).value.hasRef()).toBe(false);
     const terminate = jest.spyOn(started[0], 'terminate');
     setTimer.mock.lastCall[0]();
@@ -167,9 +170,9 @@ describe('the worker pool', () => {
     const [setTimer, clearTimer] = ['setTimeout', 'clearTimeout'].map((name) =>
       jest.spyOn(timers, name),
     );
-    await job({ workers: 1 });
+    await computeSilhouette({ workers: 1 });
     const idleTimer = setTimer.mock.results.at(-1).value;
-    await job({ workers: 1 });
+    await computeSilhouette({ workers: 1 });
     expect(clearTimer.mock.calls.some(([timer]) => timer === idleTimer)).toBe(true);
   });
 
@@ -178,7 +181,7 @@ describe('the worker pool', () => {
     ['fails to load', () => 'throw new Error("broken")'],
   ])('falls back to the calling thread if a worker %s', async (_, failing) => {
     program = jest.fn(failing);
-    expect(await job()).toEqual({ SI: new ClusteringMetric(large).SI() });
+    expect(await computeSilhouette()).toEqual({ SI: new ClusteringMetric(large).SI() });
     expect(program).toHaveBeenCalled();
   });
 
@@ -186,9 +189,11 @@ describe('the worker pool', () => {
     'rejects if a worker runs %s during a job, and spawns a new one for the next call',
     async (failure) => {
       program = replaceTileHandler(failure);
-      await expect(job({ workers: 1 })).rejects.toThrow('A worker failed');
+      await expect(computeSilhouette({ workers: 1 })).rejects.toThrow('A worker failed');
       program = String;
-      expect(await job({ workers: 1 })).toEqual({ SI: new ClusteringMetric(large).SI() });
+      expect(await computeSilhouette({ workers: 1 })).toEqual({
+        SI: new ClusteringMetric(large).SI(),
+      });
       expect(started.at(-1).postMessage).toHaveBeenCalled();
     },
   );
@@ -200,7 +205,7 @@ describe('the worker pool', () => {
     const start = threads.Worker.getMockImplementation();
     threads.Worker.mockImplementation((...args) => start(...args).on('online', blockThread));
     program = replaceTileHandler('throw new Error("broken")');
-    await expect(job({ workers: 1 })).rejects.toMatchObject({
+    await expect(computeSilhouette({ workers: 1 })).rejects.toMatchObject({
       message: 'A worker failed',
       cause: { message: 'broken' },
     });
@@ -208,14 +213,14 @@ describe('the worker pool', () => {
 });
 
 describe('the event loop', () => {
-  const score = (code, n, { distance }) =>
-    new ClusteringMetric(makeBlobs(n, 2, 2)).getMetricsAsync({ [code]: { distance } });
+  const computeScore = (code, n, { distance }) =>
+    new ClusteringMetric(createBlobs(n, 2, 2)).getMetricsAsync({ [code]: { distance } });
 
   test.each(['SI', 'DBCVI'])(
     'is blocked by %s for only a few calls of a slow distance',
     async (code) => {
       const monitor = createSlowDistance();
-      await score(code, 150, monitor);
+      await computeScore(code, 150, monitor);
       expect(monitor.longestStall()).toBeLessThan(50);
     },
   );
@@ -224,14 +229,16 @@ describe('the event loop', () => {
     const monitor = createSlowDistance();
     const outcomes = [];
     const sizes = [...Array(49).fill(30), 10];
-    await Promise.all(sizes.map((n) => score('SI', n, monitor).then(() => outcomes.push(n))));
+    await Promise.all(
+      sizes.map((n) => computeScore('SI', n, monitor).then(() => outcomes.push(n))),
+    );
     expect(monitor.longestStall()).toBeLessThan(50);
     expect(outcomes[0]).toBe(10);
   });
 
   test('is not blocked if the clock is frozen', async () => {
     const monitor = createSlowDistance(() => 0);
-    await score('SI', 400, monitor);
+    await computeScore('SI', 400, monitor);
     expect(monitor.longestStall()).toBeLessThan(monitor.calls / 10);
   });
 });
@@ -251,17 +258,17 @@ describe('concurrent calls on one instance', () => {
         .getMetricsAsync({ SI: { distance: monitor.distance } }, options)
         .then(() => 'done', String);
     });
-    return { ends: await Promise.all(jobs), watch: monitor };
+    return { outcomes: await Promise.all(jobs), monitor };
   }
 
   test('share one computation, and an abort rejects only its own call', async () => {
-    const { ends: outcomes, watch: monitor } = await runAbortingAt(0.1, 1, 0.5, 1);
+    const { outcomes, monitor } = await runAbortingAt(0.1, 1, 0.5, 1);
     expect([outcomes, monitor.calls]).toEqual([['aborted', 'done', 'aborted', 'done'], PAIRS]);
   });
 
   test('stop computing when all are aborted', async () => {
-    const { ends: outcomes, watch: monitor } = await runAbortingAt(0.1, 0.3);
-    for (let turn = 0; turn < 1000; turn++) await new Promise(setImmediate);
+    const { outcomes, monitor } = await runAbortingAt(0.1, 0.3);
+    for (let iteration = 0; iteration < 1000; iteration++) await new Promise(setImmediate);
     expect(outcomes).toEqual(['aborted', 'aborted']);
     expect(monitor.calls).toBeLessThan(PAIRS / 2);
   });
@@ -289,9 +296,9 @@ describe('concurrent calls on one instance', () => {
 
 test('getMetricsAsync copies per-call data before it returns', async () => {
   const yPred = [...small.yPred];
-  const job = new ClusteringMetric(small).getMetricsAsync({ SI: { yPred } });
+  const promise = new ClusteringMetric(small).getMetricsAsync({ SI: { yPred } });
   yPred.fill(0);
-  expect(await job).toEqual({ SI: new ClusteringMetric(small).SI() });
+  expect(await promise).toEqual({ SI: new ClusteringMetric(small).SI() });
 });
 
 test('getMetricsAsync rejects on an abort just before or just after the call', async () => {
@@ -300,9 +307,9 @@ test('getMetricsAsync rejects on an abort just before or just after the call', a
     'early',
   );
   const controller = new AbortController();
-  const job = cm.getMetricsAsync(['GAS'], { signal: controller.signal });
+  const promise = cm.getMetricsAsync(['GAS'], { signal: controller.signal });
   controller.abort('late');
-  await expect(job).rejects.toBe('late');
+  await expect(promise).rejects.toBe('late');
 });
 
 test.each([

@@ -1,8 +1,8 @@
 /** @jest-environment jsdom */
 import { ClusteringMetric } from '../../src';
-import { makeBlobs } from '../support/data';
+import { createBlobs } from '../support/data';
 
-const data = makeBlobs(4500, 100, 2);
+const data = createBlobs(4500, 100, 2);
 
 afterEach(() => jest.restoreAllMocks());
 

@@ -3,7 +3,7 @@ import * as layout from '../../src/geometry/pairwise/layout';
 import * as passes from '../../src/geometry/pairwise/passes';
 import { CODES, expectScores, INTERNAL } from '../support/metrics';
 import {
-  makeBlobs,
+  createBlobs,
   PROBE_CALL_COUNT,
   createRandom,
   shuffleArray,
@@ -11,7 +11,7 @@ import {
 } from '../support/data';
 import { DISTANCES, computeModifiedDunn } from '../support/reference-internal';
 
-const { X, yPred: right } = makeBlobs(60, 2, 3, { spread: 10 });
+const { X, yPred: right } = createBlobs(60, 2, 3, { spread: 10 });
 const candidates = { random: shuffleArray(right, 1), right, same: right };
 const cm = new ClusteringMetric({ X, yTrue: right, noise: 'exclude' });
 
@@ -179,12 +179,12 @@ describe('compare with a shared pass', () => {
   /**
    * Returns noisy labelings with the cluster `counts`, one of all singletons, and one of all noise.
    */
-  function makeLabelings(n, counts) {
+  function createLabelings(n, counts) {
     const random = createRandom(n);
-    const makeNoisy = (k) =>
+    const createNoisy = (k) =>
       createArray(n, () => (random.uniform() < 0.15 ? -1 : random.nextInt(k)));
     return new Map(
-      [...counts.map(makeNoisy), createArray(n, Number), createArray(n, () => -1)].entries(),
+      [...counts.map(createNoisy), createArray(n, Number), createArray(n, () => -1)].entries(),
     );
   }
 
@@ -199,8 +199,8 @@ describe('compare with a shared pass', () => {
   }
 
   describe.each(['cluster', 'singletons', 'exclude'])('with noise: %p', (noise) => {
-    const data = makeBlobs(200, 10, 4);
-    const all = makeLabelings(200, [1, 2, 3, 7, 20, 90]);
+    const data = createBlobs(200, 10, 4);
+    const all = createLabelings(200, [1, 2, 3, 7, 20, 90]);
     const metric = new ClusteringMetric({ X: data.X, yTrue: data.yPred, noise });
     const createPairwiseOptions = (distance) => ({
       SI: { distance },
@@ -241,7 +241,7 @@ describe('compare with a shared pass', () => {
 
   test('computes the diameters for DI with useModified', () => {
     const pass = jest.spyOn(passes, 'reduceAllPairs');
-    const { X } = makeBlobs(400, 30, 1);
+    const { X } = createBlobs(400, 30, 1);
     const all = createArray(6, (seed) =>
       shuffleArray(
         createArray(400, (row) => row % 2),
@@ -259,15 +259,15 @@ describe('compare with a shared pass', () => {
   });
 
   test('separates requests with different distances or subsamples', () => {
-    const metric = new ClusteringMetric({ X: makeBlobs(300, 10, 4).X, noise: 'exclude' });
-    expectSameAsSeparateCalls(metric, makeLabelings(300, [2, 3, 5, 8]), {
+    const metric = new ClusteringMetric({ X: createBlobs(300, 10, 4).X, noise: 'exclude' });
+    expectSameAsSeparateCalls(metric, createLabelings(300, [2, 3, 5, 8]), {
       SI: { sampleSize: 200, seed: 1 },
       silhouetteIndex: { sampleSize: 200, seed: 2 },
       DHI: { distance: 'manhattan' },
       DI: { distance: 'cosine' },
       dunnIndex: { distance: 'sqeuclidean' },
     });
-    expectSameAsSeparateCalls(metric, makeLabelings(300, [2, 3, 5, 8]), {
+    expectSameAsSeparateCalls(metric, createLabelings(300, [2, 3, 5, 8]), {
       DHI: null,
       dudaHartIndex: { distance: DISTANCES.manhattan },
     });
@@ -299,26 +299,26 @@ describe('compare with a shared pass', () => {
   });
 
   test('splits many clusters into batches, bit-identically on workers', async () => {
-    const [pass, layOut] = [
+    const [pass, layoutSpy] = [
       jest.spyOn(passes, 'reduceAllPairs'),
       jest.spyOn(layout, 'selectTileLayout'),
     ];
-    const metric = new ClusteringMetric({ X: makeBlobs(3000, 40, 1).X });
-    const all = makeLabelings(
+    const metric = new ClusteringMetric({ X: createBlobs(3000, 40, 1).X });
+    const all = createLabelings(
       3000,
       createArray(45, (i) => 2 + 4 * i),
     );
     const comparison = metric.compare(all, ['SI', 'DHI', 'DI']);
     const batches = pass.mock.calls.map(([, partitions]) => partitions.length);
     expect([batches.length, batches[0] + batches[1]]).toEqual([2, 45]);
-    expect(layOut.mock.results.some(({ value }) => !value.isSymmetric)).toBe(true);
+    expect(layoutSpy.mock.results.some(({ value }) => !value.isSymmetric)).toBe(true);
     expectSameAsSeparateCalls(metric, all, { SI: null, DHI: null, DI: null }, comparison);
     expect(await metric.compareAsync(all, ['SI', 'DHI', 'DI'])).toEqual(comparison);
   });
 
   test('scores candidates with thousands of clusters, bit-identically on workers', async () => {
-    const metric = new ClusteringMetric({ X: makeBlobs(4200, 40, 1).X });
-    const all = makeLabelings(4200, [2, 1000, 1100, 2200]);
+    const metric = new ClusteringMetric({ X: createBlobs(4200, 40, 1).X });
+    const all = createLabelings(4200, [2, 1000, 1100, 2200]);
     const comparison = metric.compare(all, ['SI', 'DI']);
     expectSameAsSeparateCalls(metric, all, { SI: null, DI: null }, comparison);
     expect(await metric.compareAsync(all, ['SI', 'DI'])).toEqual(comparison);
@@ -327,15 +327,15 @@ describe('compare with a shared pass', () => {
   test('is not planned for sqeuclidean sums, which still report progress', async () => {
     let now = performance.now();
     jest.spyOn(performance, 'now').mockImplementation(() => (now += 3));
-    const metric = new ClusteringMetric({ X: makeBlobs(300, 10, 1).X, distance: 'sqeuclidean' });
+    const metric = new ClusteringMetric({ X: createBlobs(300, 10, 1).X, distance: 'sqeuclidean' });
     const onProgress = jest.fn();
-    await metric.compareAsync(makeLabelings(300, [2, 3, 4]), ['SI'], { onProgress });
+    await metric.compareAsync(createLabelings(300, [2, 3, 4]), ['SI'], { onProgress });
     expect(onProgress.mock.calls.length).toBeGreaterThan(3);
   });
 
   test('is bit-identical in compareAsync, reports progress, and can be aborted', async () => {
-    const metric = new ClusteringMetric({ X: makeBlobs(4500, 60, 1).X });
-    const all = makeLabelings(4500, [2, 3, 4]);
+    const metric = new ClusteringMetric({ X: createBlobs(4500, 60, 1).X });
+    const all = createLabelings(4500, [2, 3, 4]);
     const onProgress = jest.fn();
     expect(await metric.compareAsync(all, ['SI'], { onProgress })).toEqual(
       metric.compare(all, ['SI']),

@@ -2,7 +2,7 @@
 import * as fc from 'fast-check';
 import { alignLabels, ClusteringMetric } from '../../src';
 import { INTERNAL } from '../support/metrics';
-import { makeBlobs, createArray } from '../support/data';
+import { createBlobs, createArray } from '../support/data';
 
 test('omitting samples of a class lowers its recall, and ARS or coverage', () => {
   const sizes = fc.array(fc.integer({ min: 2, max: 6 }), { minLength: 2, maxLength: 5 });
@@ -46,7 +46,7 @@ test('coverage is 0 for empty labels', () => {
 });
 
 describe("under noise: 'singletons', a candidate that clusters a few of 400 points", () => {
-  const { X, yPred: right } = makeBlobs(400, 2, 3);
+  const { X, yPred: right } = createBlobs(400, 2, 3);
   const nearDuplicates = { X: X.with(1, [X[0][0] + 1e-6, X[0][1]]), noise: 'singletons' };
   const pair = createArray(400, (row) => (row < 2 ? 0 : -1));
 
@@ -64,9 +64,9 @@ describe("under noise: 'singletons', a candidate that clusters a few of 400 poin
       ...nearDuplicates,
       yTrue: createArray(400, (row) => Math.max(row, 1)),
     });
-    const best = (options) => cm.compare({ right, pair }, ['ARS', 'CHI'], options).best;
-    expect(best()).toEqual({ ARS: 'pair', CHI: 'right' });
-    expect(best({ minCoverage: 0.1 })).toEqual({ ARS: 'right', CHI: 'right' });
+    const findBest = (options) => cm.compare({ right, pair }, ['ARS', 'CHI'], options).best;
+    expect(findBest()).toEqual({ ARS: 'pair', CHI: 'right' });
+    expect(findBest({ minCoverage: 0.1 })).toEqual({ ARS: 'right', CHI: 'right' });
   });
 });
 

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { ClusteringMetric } from '../../src';
 import * as passes from '../../src/geometry/pairwise/passes';
 import { expectScores } from '../support/metrics';
-import { makeBlobs, createArray } from '../support/data';
+import { createBlobs, createArray } from '../support/data';
 import * as reference from '../support/reference-internal';
 
 const sortUnique = (labels) => [...new Set(labels)].sort((a, b) => a - b);
@@ -82,7 +82,7 @@ test('clusterReport has a row per noise singleton, from labels and from counts',
 });
 
 describe('the silhouette column of clusterReport', () => {
-  const { X, yPred } = makeBlobs(60, 3, 4);
+  const { X, yPred } = createBlobs(60, 3, 4);
 
   test.each(Object.keys(reference.DISTANCES))(
     "is the mean of the cluster's silhouettes under %s",

@@ -4,9 +4,9 @@ import * as nearestCentroid from '../../src/geometry/centroids/nearest-centroid'
 import * as passes from '../../src/geometry/pairwise/passes';
 import * as quantizedFilter from '../../src/geometry/nearest-cluster/quantized-filter';
 import * as branchAndBound from '../../src/geometry/nearest-cluster/branch-and-bound';
-import * as sortedSums from '../../src/geometry/planners/sorted-sums';
+import * as sorting from '../../src/geometry/planners/sorting';
 import { expectScores } from '../support/metrics';
-import { makeBlobs, PROBE_CALL_COUNT, createArray } from '../support/data';
+import { createBlobs, PROBE_CALL_COUNT, createArray } from '../support/data';
 import * as reference from '../support/reference-internal';
 
 const { DISTANCES } = reference;
@@ -31,9 +31,13 @@ function expectReferenceScores(cm, { X, yPred }, distance, sampleSize) {
       1e-11,
     );
     for (const { cluster, nearestCluster } of cm.clusterReport(options)) {
-      const counts = indices.filter((index) => yPred[index] === cluster).map((i) => nearest[i]);
-      const count = (label) => counts.filter((vote) => vote === label).length;
-      const [mode = null] = [...new Set(counts)].sort().sort((a, b) => count(b) - count(a));
+      const nearestLabels = indices
+        .filter((index) => yPred[index] === cluster)
+        .map((i) => nearest[i]);
+      const countRows = (label) => nearestLabels.filter((other) => other === label).length;
+      const [mode = null] = [...new Set(nearestLabels)]
+        .sort()
+        .sort((a, b) => countRows(b) - countRows(a));
       expect(nearestCluster).toBe(mode);
     }
   }
@@ -45,7 +49,7 @@ function toStringLabels({ X, yPred }) {
 }
 
 describe.each(Object.keys(DISTANCES))('under %s distance', (name) => {
-  const data = toStringLabels(makeBlobs(150, 5, 14, { spread: 1 }));
+  const data = toStringLabels(createBlobs(150, 5, 14, { spread: 1 }));
   const matrix = data.X.map((a) => data.X.map((b) => DISTANCES[name](a, b)));
 
   test.each([
@@ -63,27 +67,27 @@ describe.each(Object.keys(DISTANCES))('under %s distance', (name) => {
 });
 
 test.each([
-  ['the all-pairs pass', makeBlobs(2200, 12, 3), 'manhattan', [passes, 'reduceAllPairs']],
+  ['the all-pairs pass', createBlobs(2200, 12, 3), 'manhattan', [passes, 'reduceAllPairs']],
   [
-    'screening',
-    makeBlobs(2200, 96, 12, { spread: 0.2 }),
+    'the quantized filter',
+    createBlobs(2200, 96, 12, { spread: 0.2 }),
     'euclidean',
     [quantizedFilter, 'boundByQuantization'],
   ],
   [
     'pruning',
-    makeBlobs(4600, 2, 12, { spread: 9 }),
+    createBlobs(4600, 2, 12, { spread: 9 }),
     'euclidean',
     [branchAndBound, 'refineNearestClusters'],
   ],
   [
     'many centroids',
-    makeBlobs(1300, 3, 600),
+    createBlobs(1300, 3, 600),
     'sqeuclidean',
-    [nearestCentroid, 'planNearestCentroids'],
+    [nearestCentroid, 'findNearestCentroids'],
   ],
 ])('nearestCluster matches the reference with %s', (_, { X, yPred }, distance, strategy) => {
-  jest.spyOn(sortedSums, 'isSortingCheaper').mockReturnValue(false);
+  jest.spyOn(sorting, 'isSortingCheaper').mockReturnValue(false);
   const spy = jest.spyOn(...strategy);
   const data = { X, yPred: yPred.map(String) };
   expectReferenceScores(
@@ -101,10 +105,10 @@ test('nearestCluster is exact for a row that exhausts its lower bounds', () => {
     const [radius, angle] = [2 + (i % 6), (Math.floor(i / 6) * Math.PI) / 5];
     return [radius * Math.cos(angle), radius * Math.sin(angle)];
   });
-  const unreachable = makeBlobs(4600, 2, 12, { spread: 200 });
+  const distantBlobs = createBlobs(4600, 2, 12, { spread: 200 });
   const data = {
-    X: [...unreachable.X, ...rings],
-    yPred: [...unreachable.yPred, ...createArray(60, (i) => 20 + (i % 6))].map(String),
+    X: [...distantBlobs.X, ...rings],
+    yPred: [...distantBlobs.yPred, ...createArray(60, (i) => 20 + (i % 6))].map(String),
   };
   const pass = jest.spyOn(passes, 'reduceAllPairs');
   expectReferenceScores(new ClusteringMetric(data), data, DISTANCES.euclidean, 4000);
@@ -147,7 +151,7 @@ describe('sampleReport', () => {
   });
 
   test('returns the same subsample if SI is undefined', () => {
-    const cm = new ClusteringMetric(makeBlobs(50, 2, 3));
+    const cm = new ClusteringMetric(createBlobs(50, 2, 3));
     const sample = { sampleSize: 5, seed: 2 };
     const indices = cm.sampleReport(sample).map(({ index }) => index);
     const oneCluster = { ...sample, yPred: createArray(50, () => 0) };

@@ -16,7 +16,7 @@ export function createArray(length, create) {
 }
 
 /** Returns uniform labels, of which a fraction of about `agreement` is copied to yPred. */
-export function makeNoisyLabels(n, k, agreement = 0.7, seed = 1) {
+export function createNoisyLabels(n, k, agreement = 0.7, seed = 1) {
   const random = createRandom(seed);
   const yTrue = createArray(n, () => random.nextInt(k));
   const yPred = yTrue.map((label) => (random.uniform() < agreement ? label : random.nextInt(k)));
@@ -24,7 +24,7 @@ export function makeNoisyLabels(n, k, agreement = 0.7, seed = 1) {
 }
 
 /** Returns Gaussian clusters of unit variance, whose centers have standard deviation `spread`. */
-export function makeBlobs(n, d, k, { spread = 3, seed = 1 } = {}) {
+export function createBlobs(n, d, k, { spread = 3, seed = 1 } = {}) {
   const random = createRandom(seed);
   const centers = createArray(k, () => createArray(d, () => spread * random.normal()));
   const yPred = createArray(n, (row) => (row < k ? row : random.nextInt(k)));

@@ -11,9 +11,9 @@ export function expectScores(actual, expected, tolerance = 1e-12, floor = 1) {
   expect(keys.length).toBeGreaterThan(0);
   const mismatches = keys
     .filter((key) => {
+      if (!Number.isFinite(expected[key])) return !Object.is(actual[key], expected[key]);
       const allowed = tolerance * Math.max(floor, Math.abs(expected[key]));
-      const difference = Math.abs(actual[key] - expected[key]);
-      return !(difference <= allowed || Object.is(actual[key], expected[key]));
+      return !(typeof actual[key] === 'number' && Math.abs(actual[key] - expected[key]) <= allowed);
     })
     .map((key) => `${key}: ${actual[key]}, expected ${expected[key]}`);
   expect(mismatches.slice(0, 10)).toEqual([]);

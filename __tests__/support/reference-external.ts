@@ -40,8 +40,8 @@ export function computeExpectedMutualInformation(classSizes, clusterSizes) {
       }
       const peak = logWeights.reduce((x, y) => Math.max(x, y));
       const weights = logWeights.map((logWeight) => Math.exp(logWeight - peak));
-      const term = (x) => (x === 0 ? 0 : (x / n) * log((n * x) / (a * b)));
-      expected += sum(weights.map((weight, i) => weight * term(min + i))) / sum(weights);
+      const computeTerm = (x) => (x === 0 ? 0 : (x / n) * log((n * x) / (a * b)));
+      expected += sum(weights.map((weight, i) => weight * computeTerm(min + i))) / sum(weights);
     }
   }
   return expected;
@@ -63,8 +63,9 @@ export function computeExternalScores(yTrue, yPred) {
   const [HY, HP, joint] = [computeEntropy(a), computeEntropy(b), computeEntropy(table.flat())];
   const I = HY + HP - joint;
   const E = computeExpectedMutualInformation(a, b);
-  const bcubed = (lines) => sum(lines.map((line) => sum(line.map((x) => x * x)) / sum(line))) / n;
-  const [p, r] = [bcubed(columns), bcubed(table)];
+  const computeBcubed = (lines) =>
+    sum(lines.map((line) => sum(line.map((x) => x * x)) / sum(line))) / n;
+  const [p, r] = [computeBcubed(columns), computeBcubed(table)];
   const phi = (yy * nn - yn * ny) / Math.sqrt((yy + yn) * (yy + ny) * (yn + nn) * (ny + nn));
   const chance = ((yy + yn) * (yy + ny)) / P;
   const isTrivial = [a.length, b.length].some((groups) => groups === 1 || groups === n);

@@ -138,8 +138,8 @@ export function computeModifiedDunn(X, labels) {
 
 export function computeDbcv(X, labels, distance = DISTANCES.euclidean) {
   const d = X[0].length;
-  // Rounding to float32 makes weights tie that are equal in exact arithmetic.
-  const compare = (a, b) => Math.fround(a) - Math.fround(b);
+  // Weights within a relative 1e-12 tie.
+  const compare = (a, b) => Number(b < a * (1 - 1e-12)) - Number(a < b * (1 - 1e-12));
   const computeReachability = (p, q) => max([distance(p.x, q.x), p.core, q.core]);
   const compareCoordinates = (p, q) =>
     p.x.map((x, k) => x - q.x[k]).find((value) => value !== 0) ?? 0;

@@ -6,7 +6,7 @@ import type { ContingencyTable } from './table';
 export interface AxisArgmax {
   /** Code of the largest cell on the other axis. A tie goes to the first in label order. */
   readonly argmax: Int32Array;
-  /** Count of that cell. */
+  /** Sample count of the largest cell. */
   readonly maxCounts: Float64Array;
   /** Number of non-zero cells. */
   readonly nonZeroCounts: Float64Array;

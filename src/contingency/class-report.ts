@@ -1,5 +1,5 @@
 import type { Label } from '../input/labels/labeling';
-import { checkReportRowCount } from '../input/limits';
+import { assertReportRowCount } from '../input/limits';
 import { countGroups, type ContingencyTable } from './table';
 import { listSortedClasses } from './table-views';
 import { computeAxisArgmax } from './argmax';
@@ -22,7 +22,7 @@ export interface ClassRow {
 export function buildClassReport(table: ContingencyTable): ClassRow[] {
   const { classSizes, excludedSizes, clusterSizes } = table;
   const sizes = classSizes.map((size, code) => size + (excludedSizes?.[code] ?? 0));
-  checkReportRowCount('classReport()', countGroups(sizes, sizes), 'Use counts()');
+  assertReportRowCount('classReport()', countGroups(sizes, sizes), 'Use counts()');
   const { argmax, maxCounts, nonZeroCounts } = computeAxisArgmax(table, 'classes');
   return listSortedClasses(table, sizes).map(({ code, label }) => ({
     class: label,

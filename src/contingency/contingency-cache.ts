@@ -1,11 +1,11 @@
 import type { Inputs } from '../input/inputs';
 import type { Labeling } from '../input/labels/labeling';
-import type { Predictions } from '../input/noise';
+import type { NoiseAdjustedLabels } from '../input/noise';
 import { computeExpectedEntropies } from './expected-entropies';
 import { buildContingencyTable, type ContingencyTable } from './table';
 import { computeEntropies, type ConditionalEntropies, type Entropies } from './entropies';
 import { matchClusters, type Matching } from './matching';
-import { computeOverlaps, type Overlaps } from './overlaps';
+import { computeOverlaps, type SetMatchingSums } from './overlaps';
 import { computePairConfusion, type PairConfusion } from './pair-confusion';
 
 /** Lazily computes and caches the contingency table and the statistics derived from it. */
@@ -13,13 +13,13 @@ export class ContingencyCache {
   #table?: ContingencyTable;
   #pairs?: PairConfusion;
   #entropies?: Entropies;
-  #byChance?: ConditionalEntropies;
-  #overlaps?: Overlaps;
+  #expectedEntropies?: ConditionalEntropies;
+  #overlaps?: SetMatchingSums;
   #matching?: Matching;
 
   constructor(
     private readonly yTrue: Labeling,
-    private readonly predictions: Predictions,
+    private readonly predictions: NoiseAdjustedLabels,
     private readonly inputs: Inputs,
   ) {}
 
@@ -36,10 +36,10 @@ export class ContingencyCache {
   }
 
   get expectedEntropies(): ConditionalEntropies {
-    return (this.#byChance ??= computeExpectedEntropies(this.table));
+    return (this.#expectedEntropies ??= computeExpectedEntropies(this.table));
   }
 
-  get overlaps(): Overlaps {
+  get overlaps(): SetMatchingSums {
     return (this.#overlaps ??= computeOverlaps(this.table));
   }
 

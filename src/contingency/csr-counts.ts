@@ -13,7 +13,7 @@ export interface CsrCounts {
   readonly counts: Float64Array;
 }
 
-type Codes = Labeling['values'];
+type LabelCodes = Labeling['values'];
 
 export function countCells(yTrue: Labeling, yPred: Labeling, weights?: Float64Array): CsrCounts {
   const maxDenseLength = Math.min(2 * yTrue.values.length + 64, 2 ** 31); // Indices are 32-bit.
@@ -40,7 +40,7 @@ export function countCellsDense(yTrue: Labeling, yPred: Labeling): CsrCounts {
 
 const CHUNK_LENGTH = 2048;
 
-function getLabelChunk({ values }: Labeling, from: number): Codes {
+function getLabelChunk({ values }: Labeling, from: number): LabelCodes {
   return values.length <= CHUNK_LENGTH ? values : values.subarray(from, from + CHUNK_LENGTH);
 }
 
@@ -55,8 +55,8 @@ function createChunkCounter() {
   const columns = new Int32Array(CHUNK_LENGTH);
   return (
     denseCounts: Int32Array,
-    classes: Codes,
-    clusters: Codes,
+    classes: LabelCodes,
+    clusters: LabelCodes,
     columnCount: number,
     originIndex: number,
   ) => {

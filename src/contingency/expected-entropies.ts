@@ -48,19 +48,19 @@ function sumHypergeometricTerms(a: number, b: number, n: number): ExpectedEntrop
   const mode = Math.min(Math.max(Math.floor(((a + 1) * (b + 1)) / (n + 2)), -remainder), minSize);
   // At low variance the mode's term may be 0, and the improbable adjacent terms are the whole sum.
   const minWeight = 1e-18 * Math.min(1, computeHypergeometricVariance(a, b, n));
-  const computeValue = (x: number) => (x > 0 ? x * computeLogRatio(minSize, x) : 0);
+  const computeEntropyTerm = (x: number) => (x > 0 ? x * computeLogRatio(minSize, x) : 0);
 
   let totalWeight = 1;
-  let sum = computeValue(mode);
+  let sum = computeEntropyTerm(mode);
   for (let x = mode + 1, weight = 1; x <= minSize && weight > minWeight; x++) {
     weight *= ((a - x + 1) * (b - x + 1)) / (x * (remainder + x));
     totalWeight += weight;
-    sum += weight * computeValue(x);
+    sum += weight * computeEntropyTerm(x);
   }
   for (let x = mode - 1, weight = 1; x >= Math.max(0, -remainder) && weight > minWeight; x--) {
     weight *= ((x + 1) * (remainder + x + 1)) / ((a - x) * (b - x));
     totalWeight += weight;
-    sum += weight * computeValue(x);
+    sum += weight * computeEntropyTerm(x);
   }
   // ln(size/x) = ln(size/minSize) + ln(minSize/x), and the mean of x is known.
   const computeTerm = (size: number) =>

@@ -2,7 +2,7 @@ import { CompensatedSum } from '../numeric/floating-point';
 import type { ContingencyTable } from './table';
 
 /** Sums over the contingency table, in samples, for purity and B-cubed. */
-export interface Overlaps {
+export interface SetMatchingSums {
   /** The sum of each cluster's largest cell, Σ_j max_i n_ij. */
   readonly clusterMaxSum: number;
   /** The sum of each class's largest cell, Σ_i max_j n_ij. */
@@ -13,7 +13,7 @@ export interface Overlaps {
   readonly recallSum: number;
 }
 
-export function computeOverlaps(table: ContingencyTable): Overlaps {
+export function computeOverlaps(table: ContingencyTable): SetMatchingSums {
   const { rowStarts, columns, counts, cellSamples, classSizes, clusterSizes } = table;
   const columnMaxima = new Float64Array(clusterSizes.length);
   const precisionSum = new CompensatedSum();

@@ -3,7 +3,7 @@
  */
 import { formatCount } from '../errors';
 import { compareLabels, type Label } from '../input/labels/labeling';
-import { MAX_DENSE_CELLS, MAX_LABELS, checkLimit } from '../input/limits';
+import { MAX_DENSE_CELLS, MAX_LABELS, assertWithinLimit } from '../input/limits';
 import type { ContingencyCache } from './contingency-cache';
 import type { ContingencyTable } from './table';
 import type { PairCounts } from './pair-confusion';
@@ -23,8 +23,14 @@ export interface ContingencyMatrix {
 export function listCounts(table: ContingencyTable): Count[] {
   const { rowStarts, columns, counts, cellSamples } = table;
   // Only counted noise under `noise: 'singletons'` can exceed this.
-  checkLimit('counts()', table.clusterCount, 'clusters', MAX_LABELS, "Use noise: 'cluster'");
-  checkLimit('counts()', counts.length, 'non-zero cells', MAX_DENSE_CELLS, 'Use the reports');
+  assertWithinLimit('counts()', table.clusterCount, 'clusters', MAX_LABELS, "Use noise: 'cluster'");
+  assertWithinLimit(
+    'counts()',
+    counts.length,
+    'non-zero cells',
+    MAX_DENSE_CELLS,
+    'Use classReport()',
+  );
   const list: Count[] = [];
   for (const { code: row, label: trueLabel } of listSortedClasses(table)) {
     const rowCounts: Count[] = [];
@@ -45,8 +51,8 @@ export function listCounts(table: ContingencyTable): Count[] {
 export function toDenseMatrix(table: ContingencyTable): ContingencyMatrix {
   const { classCount, clusterCount, rowStarts, columns, counts } = table;
   const subject = `A ${formatCount(classCount)} × ${formatCount(clusterCount)} matrix`;
-  const hint = 'Use counts() or the reports';
-  checkLimit(subject, classCount * clusterCount, 'cells', MAX_DENSE_CELLS, hint);
+  const hint = 'Use counts() or classReport()';
+  assertWithinLimit(subject, classCount * clusterCount, 'cells', MAX_DENSE_CELLS, hint);
   const classes = listSortedClasses(table);
   const clusters = listSortedGroups(
     (code, copy) => formatSingletonLabel(table.clusterLabel(code), copy),

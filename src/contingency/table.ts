@@ -2,7 +2,7 @@
 import type { Inputs } from '../input/inputs';
 import type { Labeling } from '../input/labels/labeling';
 import { findSentinelCode } from '../input/labels/sentinel';
-import { computeClusterSizes, type Predictions } from '../input/noise';
+import { computeClusterSizes, type NoiseAdjustedLabels } from '../input/noise';
 import { countCells, removeRowAndColumn, type CsrCounts } from './csr-counts';
 
 /**
@@ -35,7 +35,7 @@ export interface ContingencyTable extends CsrCounts {
 
 export function buildContingencyTable(
   yTrue: Labeling,
-  { labels: yPred, excluded, firstSingleton, reportedLabel }: Predictions,
+  { labels: yPred, excluded, firstSingleton, reportedLabel }: NoiseAdjustedLabels,
   { weights, settings }: Inputs,
 ): ContingencyTable {
   const unlabeled = findSentinelCode(yTrue, settings.unlabeled);

@@ -1,8 +1,8 @@
 /** Dispatches each tile to the SIMD kernel if possible, and otherwise to the scalar loop. */
 import type { Coroutine } from '../numeric/coroutine';
+import type { BaseDistance } from './base-distances';
 import { computeTileScalar } from './scalar-tile';
-import type { BaseDistance } from './distance-functions';
-import { getKernelModule, disableKernel } from './simd/compile';
+import { disableKernel, getKernelModule } from './simd/compile';
 import { computeTileSimd } from './simd/simd-tile';
 import { estimateTileCost, type Tile, type TileResult } from './tile';
 

@@ -1,24 +1,12 @@
 /** Scalar distance functions between dense rows. */
 import { createNumberError, UNREACHABLE_PAIR_HINT } from '../errors';
 import { MAX_MAGNITUDE } from '../input/limits';
-import type { CustomDistance, Distance } from '../input/options';
+import type { CustomDistance } from '../input/options';
 import type { Points } from '../input/points';
 import type { FloatArray } from '../numeric/buffers';
-import {
-  iterateChunks,
-  getRowsPerChunk,
-  estimatePairsCost,
-  type Coroutine,
-} from '../numeric/coroutine';
+import { getRowsPerChunk, iterateChunks, type Coroutine } from '../numeric/coroutine';
+import { BASE_DISTANCES, type BaseDistance } from './base-distances';
 import { applyRowScales, type RowSet } from './row-set';
-
-/**
- * The distances that tiles implement. Cosine and correlation distance are computed as the squared
- * Euclidean distance between unit-norm rows.
- */
-export type BaseDistance = Exclude<Distance, 'cosine' | 'correlation' | 'precomputed'>;
-
-export type NamedBaseDistance = Exclude<BaseDistance, CustomDistance>;
 
 /** Writes the distance from row i to column j into `distanceRow[j]`, for j in [from, to). */
 export type DistanceRowWriter = (
@@ -28,19 +16,8 @@ export type DistanceRowWriter = (
   to: number,
 ) => void;
 
-/** Call overhead of a cheap function. If sharing a pass pays off for it, it does for any other. */
-const CUSTOM_DISTANCE_COST = 48;
-
 /** A formula such as 1 − r can round to this value on equal rows, in float32. */
 const MIN_CUSTOM_DISTANCE = -1e-6;
-
-/** Estimates the cost of one pair. Manhattan distance can't use dot products. */
-export function estimateDistanceCost(distance: BaseDistance, dimensions: number): number {
-  if (distance === 'manhattan') return estimatePairsCost(1, 2 * dimensions);
-  return (
-    estimatePairsCost(1, dimensions) + (typeof distance === 'function' ? CUSTOM_DISTANCE_COST : 0)
-  );
-}
 
 /** Returns the number of pairs between two yields. A custom function may be slow. */
 export function getPairsPerChunk(distance: BaseDistance, dimensions: number): number {
@@ -57,9 +34,8 @@ export function* createDistanceRowWriter(
   const x = gatherRows(rows);
   const { points: a, indices: aIndices } = x;
   const { points: b, indices: bIndices } = columns === rows ? x : gatherRows(columns);
-  const computeDistance =
-    distance === 'manhattan' ? computeManhattanDistance : computeSquaredDistance;
-  const isSqrtApplied = distance === 'euclidean';
+  const { isAbsolute, isSqrtApplied } = BASE_DISTANCES[distance];
+  const computeDistance = isAbsolute ? computeManhattanDistance : computeSquaredDistance;
   return (distanceRow, i, from, to) => {
     for (let j = from; j < to; j++) {
       const value = computeDistance(a, aIndices[i], b, bIndices[j]);

@@ -2,7 +2,11 @@
 import type { Points } from '../input/points';
 import { range } from '../numeric/ranges';
 
-/** The `scales` of a row are its origin, prescale, mean and factor. */
+// Offsets into a row's `scales`. Its unit row is ((x − origin)·prescale − mean)·factor.
+export const ORIGIN = 0;
+export const PRESCALE = 1;
+export const MEAN = 2;
+export const FACTOR = 3;
 export const SCALES_PER_ROW = 4;
 
 /** The rows of `points` at `indices`. */
@@ -26,10 +30,10 @@ export function applyRowScales(rows: RowSet, buffer?: Float64Array): RowSet {
   const { indices } = rows;
   for (let i = 0; i < indices.length; i++) {
     const row = representatives?.[indices[i]] ?? indices[i];
-    const origin = scales?.[SCALES_PER_ROW * row] ?? 0;
-    const prescale = scales?.[SCALES_PER_ROW * row + 1] ?? 1;
-    const mean = scales?.[SCALES_PER_ROW * row + 2] ?? 0;
-    const factor = scales?.[SCALES_PER_ROW * row + 3] ?? 1;
+    const origin = scales?.[SCALES_PER_ROW * row + ORIGIN] ?? 0;
+    const prescale = scales?.[SCALES_PER_ROW * row + PRESCALE] ?? 1;
+    const mean = scales?.[SCALES_PER_ROW * row + MEAN] ?? 0;
+    const factor = scales?.[SCALES_PER_ROW * row + FACTOR] ?? 1;
     const from = row * dimensions;
     const to = i * dimensions;
     for (let k = 0; k < dimensions; k++) {

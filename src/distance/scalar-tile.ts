@@ -4,8 +4,14 @@
  */
 import type { Coroutine } from '../numeric/coroutine';
 import { createDistanceRowWriter, getPairsPerChunk } from './distance-functions';
-import { createTileResult, getLabelingCount, getPaddedLength, estimateCostPerPair } from './tile';
-import type { Tile, TileResult } from './tile';
+import {
+  createTileResult,
+  estimateCostPerPair,
+  getLabelingCount,
+  getPaddedLength,
+  type Tile,
+  type TileResult,
+} from './tile';
 
 /** A chunk grows until it takes CHUNK_DURATION_MS, up to MAX_CHUNK_SIZE pairs. */
 const CHUNK_DURATION_MS = 0.1;
@@ -51,7 +57,7 @@ function getColumnRanges({ rows, columns = rows, scope }: Tile, i: number): [num
   const clusters = columns.clusters.subarray(0, length);
   const start = Math.max(clusters.indexOf(rows.clusters[i]), 0);
   const end = clusters.lastIndexOf(rows.clusters[i]) + 1;
-  if (scope === 'within') return [[start, end]];
+  if (scope === 'intra-cluster') return [[start, end]];
   return [
     [0, start],
     [end, length],
@@ -77,7 +83,7 @@ function accumulateDistanceRow(
 ): void {
   const { rows } = tile;
   for (let labeling = 0; labeling < getLabelingCount(rows); labeling++) {
-    accumulateForLabeling(tile, result, labeling, i, distanceRow, first, slotSums);
+    accumulateLabelingSums(tile, result, labeling, i, distanceRow, first, slotSums);
   }
   const stride = getPaddedLength(rows);
   for (let slot = 0; slot < slotSums.length; slot++) {
@@ -90,7 +96,7 @@ function accumulateDistanceRow(
  * Accumulates `distanceRow` into `slotSums` and the extrema. In a symmetric tile, it also adds each
  * distance to the column's sum for the row's slot.
  */
-function accumulateForLabeling(
+function accumulateLabelingSums(
   tile: Tile,
   result: TileResult,
   labeling: number,

@@ -3,7 +3,7 @@
  * either their distances, or each row's sums of distances to the clusters of the other panel. It is
  * self-contained, so any thread can compute it.
  */
-import { estimateDistanceCost, type BaseDistance } from './distance-functions';
+import { estimateDistanceCost, type BaseDistance } from './base-distances';
 import type { RowSet } from './row-set';
 
 /** The rows of one cluster, of one labeling, that are in a panel. */
@@ -31,6 +31,8 @@ export interface Panel extends RowSet {
   readonly packs?: Float64Array;
 }
 
+export type PairScope = 'intra-cluster' | 'inter-cluster';
+
 /** Selects the outputs of a tile. All tiles of a pass have the same options. */
 export interface TileOptions {
   readonly distance: BaseDistance;
@@ -38,7 +40,7 @@ export interface TileOptions {
    * Only the intra-cluster, or inter-cluster, pairs of the first labeling are required, and the
    * others may be skipped. The rows must then be sorted by that labeling.
    */
-  readonly scope?: 'within' | 'between';
+  readonly scope?: PairScope;
   /**
    * `'rows'` computes each row's sums to the column slots; `'both'` also computes each column's
    * sums to the row slots. If omitted, the result holds the distances.
@@ -105,7 +107,7 @@ export function isInScope(tile: Tile, top: number, bottom: number, left: number,
   if (!scope) return true;
   const a = rows.clusters;
   const b = columns.clusters;
-  return scope === 'within'
+  return scope === 'intra-cluster'
     ? a[top] <= b[right - 1] && b[left] <= a[bottom - 1]
     : a[top] !== b[right - 1] || b[left] !== a[bottom - 1];
 }

@@ -1,6 +1,6 @@
 /** Assigns the rows of X to clusters, which are numbered from 0. */
 import { compareLabels, countByCode, type Labeling } from '../input/labels/labeling';
-import type { Predictions } from '../input/noise';
+import type { NoiseAdjustedLabels } from '../input/noise';
 import { ONE_CLUSTER } from '../metric-definition';
 import { countingSort, type Buckets } from '../numeric/counting-sort';
 import { range } from '../numeric/ranges';
@@ -62,6 +62,16 @@ export class Partition {
     return this.rows.subarray(this.getEndOffset(cluster - 1), this.getEndOffset(cluster));
   }
 
+  /** Returns the rows that are not excluded and satisfy `predicate`, in the order of X. */
+  filterRows(predicate: (row: number) => boolean): number[] {
+    const { clusterOf } = this;
+    const rows: number[] = [];
+    for (let row = 0; row < clusterOf.length; row++) {
+      if (clusterOf[row] >= 0 && predicate(row)) rows.push(row);
+    }
+    return rows;
+  }
+
   /** The first bucket holds the excluded rows. */
   get #sorted(): Buckets {
     const span = this.clusterCount + 1;
@@ -92,7 +102,7 @@ function mapRowsToClusters({ values, min }: Labeling, clusterByCode: Int32Array)
 
 /** Numbers the clusters that have at least `minSize` rows, and excludes the other rows. */
 export function partitionRows(
-  { labels, excluded, reportedLabel }: Predictions,
+  { labels, excluded, reportedLabel }: NoiseAdjustedLabels,
   minSize = 1,
 ): Partition {
   const { span } = labels;

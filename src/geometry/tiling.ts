@@ -1,7 +1,14 @@
 /** Splits rows into panels, and pairs of rows into tiles. */
 import type { RowSet } from '../distance/row-set';
-import { isInScope, getPaddedLength, estimateTileCost } from '../distance/tile';
-import type { ClusterSegment, Panel, TileOptions, TileResult } from '../distance/tile';
+import {
+  estimateTileCost,
+  getPaddedLength,
+  isInScope,
+  type ClusterSegment,
+  type Panel,
+  type TileOptions,
+  type TileResult,
+} from '../distance/tile';
 import type { Job } from '../jobs/job';
 import type { Coroutine } from '../numeric/coroutine';
 import type { Partition } from './partition';
@@ -77,7 +84,7 @@ export function* generateTiles(
       const columns = panels[j];
       // Panels are sorted by cluster, so no later one has an intra-cluster pair either.
       const lastCluster = rows.clusters[rows.indices.length - 1];
-      if (tileOptions.scope === 'within' && columns.clusters[0] > lastCluster) break;
+      if (tileOptions.scope === 'intra-cluster' && columns.clusters[0] > lastCluster) break;
       const tile = {
         ...tileOptions,
         rows,

@@ -5,14 +5,14 @@ import type { Data, MergedOptions } from './options';
 import { isIterable, isObject, isRecord, getMatrixShape } from './type-guards';
 
 /** A constructor or method is called as `(options)` or as `(first, yPred, options)`. */
-export interface Signature {
+export interface CallSignature {
   readonly name: string;
   readonly first: 'yTrue' | 'X';
   readonly schema: Schema;
 }
 
 /** Returns the arguments of a call in either style as one validated options object. */
-export function readArguments(args: readonly unknown[], signature: Signature): MergedOptions {
+export function readArguments(args: readonly unknown[], signature: CallSignature): MergedOptions {
   const { name, first } = signature;
   if (args.length > 3) {
     assertNoExtraArguments(args.slice(3), `${name.replace('()', '')}(${first}, yPred, options)`);

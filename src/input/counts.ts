@@ -1,20 +1,33 @@
 /** Reads a contingency table as weighted labels, with one entry per distinct cell. */
 import {
-  createNumberError,
-  createArgumentError,
   assertNoExtraArguments,
+  createArgumentError,
+  createNumberError,
   formatValue,
 } from '../errors';
-import { HashTable64 } from '../numeric/hash-table-64';
 import { ensureCapacity } from '../numeric/buffers';
+import { HashTable64 } from '../numeric/hash-table-64';
 import { range } from '../numeric/ranges';
-import { skipValidation, readOptions } from './validators';
-import { describePredictedLabels, readSettings, describeTrueLabels, type Inputs } from './inputs';
+import {
+  createPredictedLabelSource,
+  createTrueLabelSource,
+  readSettings,
+  type Inputs,
+} from './inputs';
 import { LabelEncoder, type LabelSource } from './labels/label-encoder';
 import { fromCodes, type Label } from './labels/labeling';
-import { MAX_COUNTED_CELLS, checkLimit, SUBSAMPLE_HINT } from './limits';
-import { toIterable, isIterable, isList, isRecord, isSequence } from './type-guards';
-import { assertNotDataFrame, assertNotArrowDecimal, toRow } from './type-guards';
+import { assertWithinLimit, MAX_COUNTED_CELLS, SUBSAMPLE_HINT } from './limits';
+import {
+  assertNotArrowDecimal,
+  assertNotDataFrame,
+  isIterable,
+  isList,
+  isRecord,
+  isSequence,
+  toIterable,
+  toRow,
+} from './type-guards';
+import { readOptions, skipValidation } from './validators';
 
 const TRIPLE = '[trueLabel, predLabel, count]';
 const FRACTION_HINT =
@@ -28,9 +41,9 @@ export function readCounts([rows, rawSettings, ...extra]: unknown[]): Inputs {
   if (!isIterable(rows)) throw createArgumentError('counts', rows, `an iterable of ${TRIPLE}`);
   assertNotDataFrame(rows, 'counts');
 
-  const classes = new LabelEncoder({ ...describeTrueLabels('counts', settings), suffix: '[0]' });
+  const classes = new LabelEncoder({ ...createTrueLabelSource('counts', settings), suffix: '[0]' });
   const clusters = new LabelEncoder({
-    ...describePredictedLabels('counts', settings),
+    ...createPredictedLabelSource('counts', settings),
     suffix: '[1]',
   });
   const cellCodes = new HashTable64();
@@ -42,7 +55,7 @@ export function readCounts([rows, rawSettings, ...extra]: unknown[]): Inputs {
       throw createArgumentError(
         formatName(),
         entry,
-        `${TRIPLE} (map each row to an array of those three)`,
+        `${TRIPLE} (convert each row to an array in that order)`,
       );
     }
     const row = toRow(entry, formatName, TRIPLE);
@@ -85,8 +98,8 @@ export function readMatrix([table, rawSettings, ...extra]: unknown[]): Inputs {
   }
   return cells.toInputs(
     settings,
-    readAxisLabels(classes, rowCount, describeTrueLabels('classes', settings)),
-    readAxisLabels(clusters, columnCount ?? 0, describePredictedLabels('clusters', settings)),
+    readAxisLabels(classes, rowCount, createTrueLabelSource('classes', settings)),
+    readAxisLabels(clusters, columnCount ?? 0, createPredictedLabelSource('clusters', settings)),
   );
 }
 
@@ -130,13 +143,25 @@ class CooBuilder {
       throw createNumberError(`${this.name}[${i}][${j}]`, value, expected);
     }
     this.#total += count;
-    checkLimit(this.name, this.#total, 'or more samples', Number.MAX_SAFE_INTEGER, SUBSAMPLE_HINT);
+    assertWithinLimit(
+      this.name,
+      this.#total,
+      'or more samples',
+      Number.MAX_SAFE_INTEGER,
+      SUBSAMPLE_HINT,
+    );
     return count;
   }
 
   /** Adds `count` at index `cell`, which defaults to a new cell. */
   add(row: number, column: number, count: number, cell = this.#size): void {
-    checkLimit(this.name, cell + 1, 'or more distinct cells', MAX_COUNTED_CELLS, SUBSAMPLE_HINT);
+    assertWithinLimit(
+      this.name,
+      cell + 1,
+      'or more distinct cells',
+      MAX_COUNTED_CELLS,
+      SUBSAMPLE_HINT,
+    );
     const size = (this.#size = Math.max(this.#size, cell + 1));
     (this.#rows = ensureCapacity(this.#rows, size))[cell] = row;
     (this.#columns = ensureCapacity(this.#columns, size))[cell] = column;

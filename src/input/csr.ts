@@ -3,9 +3,9 @@ import { createNumberError } from '../errors';
 import { HashTable64 } from '../numeric/hash-table-64';
 import { range } from '../numeric/ranges';
 import { compareSparseRows, SparseRowBuilder, type SparsePoints } from '../numeric/sparse-rows';
-import { toLabelKey } from './labels/labeling';
-import { checkLimit, MAX_NONZEROS, MAX_SPARSE_COLUMNS, SUBSAMPLE_HINT } from './limits';
-import { assertNoDistanceUnderflow, checkValues } from './magnitudes';
+import { toExactNumber } from './labels/labeling';
+import { assertWithinLimit, MAX_NONZEROS, MAX_SPARSE_COLUMNS, SUBSAMPLE_HINT } from './limits';
+import { assertNoDistanceUnderflow, assertValuesInRange } from './magnitudes';
 import { isTypedArray, toRow } from './type-guards';
 
 /** A sparse matrix in compressed sparse row format, with SciPy's field names. */
@@ -20,7 +20,7 @@ export interface CsrMatrix {
   readonly shape: Iterable<number | bigint>;
 }
 
-/** If there are more columns than nonzeros, only those that occur are numbered. */
+/** Validated sparse X. If it has more columns than stored values, its empty columns are removed. */
 export interface SparseFeatures extends SparsePoints {
   /** For each of the `dimensions` columns, its index in the caller's matrix, in ascending order. */
   readonly columnIds: Uint32Array;
@@ -36,14 +36,14 @@ export function readCsrMatrix(X: Record<string, unknown>): SparseFeatures {
     data: readField(X, 'data'),
     shape: readField(X, 'shape'),
   };
-  checkShape(fields);
-  checkRowOffsets(fields);
+  assertShape(fields);
+  assertRowOffsets(fields);
   const { data, indptr, shape } = fields;
   const [rowCount, columnCount] = shape;
   const columns = readColumns(fields.indices, columnCount);
   const columnIds =
     columnCount > columns.length ? renumberColumns(columns) : new Uint32Array(range(columnCount));
-  const hasSubminimal = checkValues(data, (index, expected) =>
+  const hasValueBelowMinimum = assertValuesInRange(data, (index, expected) =>
     createNumberError(`X.data[${index}]`, data[index], expected),
   );
 
@@ -53,7 +53,7 @@ export function readCsrMatrix(X: Record<string, unknown>): SparseFeatures {
     builder.finishRow();
   }
   const points = builder.build();
-  if (hasSubminimal) {
+  if (hasValueBelowMinimum) {
     assertNoDistanceUnderflow(points.data, rowCount, (values, a, b) =>
       compareSparseRows({ ...points, data: values }, a, b),
     );
@@ -65,14 +65,14 @@ function readField(X: Record<string, unknown>, field: keyof CsrMatrix): Float64A
   const name = `X.${field}`;
   const expected = 'a list of numbers, as sparse X is { data, indices, indptr, shape }';
   const list = toRow(X[field], () => name, expected);
-  checkLimit(name, list.length, 'entries', MAX_NONZEROS, SUBSAMPLE_HINT);
+  assertWithinLimit(name, list.length, 'entries', MAX_NONZEROS, SUBSAMPLE_HINT);
   if (isTypedArray(list) && typeof list[0] === 'number') {
     return new Float64Array(list as ArrayLike<number>);
   }
   const numbers = new Float64Array(list.length);
   for (let i = 0; i < list.length; i++) {
     const value = list[i];
-    const number = typeof value === 'bigint' ? toLabelKey(value) : value;
+    const number = typeof value === 'bigint' ? toExactNumber(value) : value;
     if (typeof number !== 'number' && !(typeof number === 'boolean' && field === 'data')) {
       throw createNumberError(`${name}[${i}]`, value, 'a number that a double represents exactly');
     }
@@ -81,14 +81,20 @@ function readField(X: Record<string, unknown>, field: keyof CsrMatrix): Float64A
   return numbers;
 }
 
-function checkShape({ data, indices, indptr, shape }: CsrFields): void {
+function assertShape({ data, indices, indptr, shape }: CsrFields): void {
   if (shape.length !== 2) {
     throw new RangeError(`X.shape has ${shape.length} entries; expected [rows, columns]`);
   }
   const axis = shape.findIndex((size) => !Number.isInteger(size) || size < 1);
   if (axis >= 0) throw createNumberError(`X.shape[${axis}]`, shape[axis], 'a positive integer');
   const [rowCount, columnCount] = shape;
-  checkLimit('X', columnCount, 'columns', MAX_SPARSE_COLUMNS, 'Hash the column indices to 32 bits');
+  assertWithinLimit(
+    'X',
+    columnCount,
+    'columns',
+    MAX_SPARSE_COLUMNS,
+    'Hash the column indices to 32 bits',
+  );
   if (indptr.length !== rowCount + 1) {
     const hint = indptr.length === columnCount + 1 ? '. If X is CSC, convert it to CSR' : '';
     throw new RangeError(
@@ -102,7 +108,7 @@ function checkShape({ data, indices, indptr, shape }: CsrFields): void {
   }
 }
 
-function checkRowOffsets({ data, indptr }: CsrFields): void {
+function assertRowOffsets({ data, indptr }: CsrFields): void {
   const createError = (index: number, expected: string) =>
     createNumberError(`X.indptr[${index}]`, indptr[index], expected);
   const last = indptr.length - 1;

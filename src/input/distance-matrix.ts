@@ -31,7 +31,7 @@ export function* assertDistanceMatrix(matrix: Points): Coroutine<Points> {
   if (row >= 0) throw createViolationError(formatEntry(matrix, row, row), 'a zero diagonal');
   for (let top = 0; top < n; top += BLOCK_SIZE) {
     for (let left = top; left < n; left += BLOCK_SIZE) {
-      validateBlock(matrix, top, left, tolerance);
+      assertSymmetricBlock(matrix, top, left, tolerance);
       yield 0;
     }
   }
@@ -96,7 +96,7 @@ function findNonZeroDiagonal({ data, dimensions: n }: Points, tolerance: number)
 }
 
 /** Checks the sign and symmetry of the block's entries on and above the diagonal. */
-function validateBlock(matrix: Points, top: number, left: number, tolerance: number): void {
+function assertSymmetricBlock(matrix: Points, top: number, left: number, tolerance: number): void {
   const { data, dimensions: n } = matrix;
   const right = Math.min(left + BLOCK_SIZE, n);
   for (let i = top; i < Math.min(top + BLOCK_SIZE, n); i++) {

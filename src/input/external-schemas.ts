@@ -1,17 +1,23 @@
 /** Schemas of the settings, and of the options of the external scores. */
 import { createNumberError } from '../errors';
+import { isLabel, isMissing } from './labels/label-encoder';
+import type {
+  AverageOptions,
+  BetaOptions,
+  DistanceOptions,
+  FallbackOptions,
+  LabelData,
+  Settings,
+} from './options';
 import {
-  skipValidation,
-  validateBoolean,
+  assertBoolean,
   createEnumValidator,
   createValidator,
+  skipValidation,
   type Schema,
 } from './validators';
-import { isLabel, isMissing } from './labels/label-encoder';
-import type { AverageOptions, BetaOptions, DistanceOptions } from './options';
-import type { FallbackOptions, LabelData, Settings } from './options';
 
-const validateSentinel = createValidator(
+const assertSentinel = createValidator(
   'a label or null',
   (value) => isMissing(value) || isLabel(value),
   createNumberError,
@@ -20,7 +26,7 @@ const validateSentinel = createValidator(
 export const LABEL_SCHEMA: Schema<LabelData> = { yTrue: skipValidation, yPred: skipValidation };
 
 export const FALLBACK_SCHEMA: Schema<FallbackOptions> = {
-  forceFinite: validateBoolean,
+  forceFinite: assertBoolean,
   finiteValue: createValidator('a number', (value) => typeof value === 'number'),
 };
 
@@ -34,8 +40,8 @@ export const DISTANCE_SCHEMA: Schema<DistanceOptions> = {
 export const SETTINGS_SCHEMA: Schema<Settings> = {
   ...FALLBACK_SCHEMA,
   noise: createEnumValidator(['cluster', 'singletons', 'exclude']),
-  noiseLabel: validateSentinel,
-  unlabeled: validateSentinel,
+  noiseLabel: assertSentinel,
+  unlabeled: assertSentinel,
   ...DISTANCE_SCHEMA,
 };
 

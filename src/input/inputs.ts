@@ -1,5 +1,5 @@
 /** Reads the data and settings of an instance, and validates that their lengths agree. */
-import { readArguments, type Signature } from './arguments';
+import { readArguments, type CallSignature } from './arguments';
 import { skipValidation, readOptions } from './validators';
 import { LABEL_SCHEMA, SETTINGS_SCHEMA } from './external-schemas';
 import { isMissing, type LabelSource } from './labels/label-encoder';
@@ -18,7 +18,7 @@ export interface Inputs {
   readonly weights?: Float64Array;
 }
 
-const CONSTRUCTOR: Signature = {
+const CONSTRUCTOR: CallSignature = {
   name: 'ClusteringMetric',
   first: 'yTrue',
   schema: { ...LABEL_SCHEMA, X: skipValidation, ...SETTINGS_SCHEMA },
@@ -50,11 +50,11 @@ function withDefaults(settings: Settings): Inputs['settings'] {
   return { noise: 'cluster', noiseLabel: -1, ...settings };
 }
 
-export function describeTrueLabels(name: string, { unlabeled }: Settings): LabelSource {
+export function createTrueLabelSource(name: string, { unlabeled }: Settings): LabelSource {
   return { name, sentinel: unlabeled, missingHint: 'If its class is unknown, set unlabeled: null' };
 }
 
-export function describePredictedLabels(name: string, { noiseLabel }: Settings): LabelSource {
+export function createPredictedLabelSource(name: string, { noiseLabel }: Settings): LabelSource {
   const missingHint =
     "If it is in no cluster, set noiseLabel: null, and noise: 'singletons' unless all such " +
     'samples should count as one cluster';
@@ -73,10 +73,10 @@ export function withData(
   const { settings } = base;
   let { yTrue, yPred } = base;
   if (data.yTrue !== undefined) {
-    yTrue = readLabels(data.yTrue, describeTrueLabels('yTrue', settings));
+    yTrue = readLabels(data.yTrue, createTrueLabelSource('yTrue', settings));
   }
   if (data.yPred !== undefined) {
-    yPred = readLabels(data.yPred, describePredictedLabels(predName, settings));
+    yPred = readLabels(data.yPred, createPredictedLabelSource(predName, settings));
   }
   const X = data.X === undefined ? base.X : readFeatures(data.X);
 
@@ -99,7 +99,7 @@ export function withData(
 /** Returns the instance's inputs that a call inherits if it passes other data. */
 export function selectInheritedInputs(
   inputs: Inputs,
-  requiredInputs: readonly Signature['first'][],
+  requiredInputs: readonly CallSignature['first'][],
 ): Inputs {
   const { settings, yTrue, yPred, X, weights } = inputs;
   if (weights) return { settings }; // Weighted labels index cells, not samples.
@@ -112,7 +112,7 @@ export function selectInheritedInputs(
 }
 
 /** Returns `inputs[key]`, or throws an error that names `caller`. */
-export function requireInput<Key extends keyof Data>(
+export function getRequiredInput<Key extends keyof Data>(
   inputs: Inputs,
   key: Key,
   caller: string,

@@ -1,17 +1,24 @@
 /** Schemas of the options of the internal indexes, the reports and the batch calls. */
 import { createNumberError } from '../errors';
-import {
-  validateBoolean,
-  createEnumValidator,
-  readOptions,
-  createValidator,
-  type Validator,
-  type Schema,
-} from './validators';
 import { DISTANCE_SCHEMA, FALLBACK_SCHEMA } from './external-schemas';
-import type { DensityOptions, DeterminantOptions, DudaHartOptions, DunnOptions } from './options';
-import type { ReportOptions, SubsampleOptions, SilhouetteOptions } from './options';
+import type {
+  DensityOptions,
+  DeterminantOptions,
+  DudaHartOptions,
+  DunnOptions,
+  ReportOptions,
+  SilhouetteOptions,
+  SubsampleOptions,
+} from './options';
 import { isObject } from './type-guards';
+import {
+  assertBoolean,
+  createEnumValidator,
+  createValidator,
+  readOptions,
+  type Schema,
+  type Validator,
+} from './validators';
 
 // These types are not in options.ts, so that the labels entry point needs no AbortSignal type.
 
@@ -47,12 +54,12 @@ export const DUDA_HART_SCHEMA: Schema<DudaHartOptions> = {
 export const SILHOUETTE_SCHEMA: Schema<SilhouetteOptions> = {
   ...DUDA_HART_SCHEMA,
   ...SUBSAMPLE_SCHEMA,
-  multiOutput: validateBoolean,
+  multiOutput: assertBoolean,
 };
 
 export const DUNN_SCHEMA: Schema<DunnOptions> = {
   ...DISTANCE_SCHEMA,
-  useModified: validateBoolean,
+  useModified: assertBoolean,
 };
 
 export const DENSITY_SCHEMA: Schema<DensityOptions> = {
@@ -60,7 +67,7 @@ export const DENSITY_SCHEMA: Schema<DensityOptions> = {
   returnType: createEnumValidator(['global', 'per-cluster', 'both']),
 };
 
-export const DETERMINANT_SCHEMA: Schema<DeterminantOptions> = { useNormalized: validateBoolean };
+export const DETERMINANT_SCHEMA: Schema<DeterminantOptions> = { useNormalized: assertBoolean };
 
 export const REPORT_SCHEMA: Schema<ReportOptions> = {
   ...DISTANCE_SCHEMA,

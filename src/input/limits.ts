@@ -30,7 +30,7 @@ const MAX_REPORT_ROWS = 5_000_000;
 /** A comparison of this many candidates fits a 2 GB heap, even by all metrics. */
 export const MAX_CANDIDATES = 250_000;
 
-/** Maximum pairs in one pass: a million rows, or centroids, squared. */
+/** Maximum ordered pairs in one pass, which allows 1,000,000 rows or centroids. */
 const MAX_PAIRS = 1e12;
 
 /** Maximum columns for the determinant indexes, whose time is cubic in the column count. */
@@ -51,7 +51,7 @@ export function createLimitError(
   );
 }
 
-export function checkLimit(
+export function assertWithinLimit(
   subject: string,
   count: number,
   unit: string,
@@ -61,11 +61,11 @@ export function checkLimit(
   if (count > limit) throw createLimitError(subject, count, unit, limit, hint);
 }
 
-export function checkReportRowCount(name: string, rowCount: number, hint: string): void {
-  checkLimit(name, rowCount, 'rows', MAX_REPORT_ROWS, hint);
+export function assertReportRowCount(name: string, rowCount: number, hint: string): void {
+  assertWithinLimit(name, rowCount, 'rows', MAX_REPORT_ROWS, hint);
 }
 
-export function checkPairCount(
+export function assertPairCount(
   rowCount: number,
   otherCount: number,
   unit: string,
@@ -76,11 +76,11 @@ export function checkPairCount(
   throw createLimitError(subject, rowCount * otherCount, 'pairs', MAX_PAIRS, hint);
 }
 
-export function checkRowPairCount(rowCount: number, otherCount: number): void {
-  checkPairCount(rowCount, otherCount, 'rows', 'Use CHI, DBI or a small SI({ sampleSize })');
+export function assertRowPairCount(rowCount: number, otherCount: number): void {
+  assertPairCount(rowCount, otherCount, 'rows', 'Use CHI, DBI or a small SI({ sampleSize })');
 }
 
-export function checkScatterColumnCount(columnCount: number): void {
-  const hint = 'Reduce its dimensions for DRI, LDRI and KDI';
-  checkLimit('X', columnCount, 'columns', MAX_SCATTER_COLUMNS, hint);
+export function assertScatterColumnCount(columnCount: number): void {
+  const hint = 'For DRI, LDRI and KDI, project X onto fewer columns, as by PCA';
+  assertWithinLimit('X', columnCount, 'columns', MAX_SCATTER_COLUMNS, hint);
 }

@@ -7,32 +7,32 @@ import { MAX_MAGNITUDE, MIN_MAGNITUDE } from './limits';
 // Many short calls are optimized sooner than one long call.
 const CHUNK_LENGTH = 4096;
 
-export function checkMagnitudes(data: FloatArray, columns: number): void {
-  const hasSubminimal = checkValues(data, (index, expected) => {
+export function assertMagnitudes(data: FloatArray, columns: number): void {
+  const hasValueBelowMinimum = assertValuesInRange(data, (index, expected) => {
     const mayBeDistance = data[index] > 0 && data.length === columns ** 2;
     const hint = mayBeDistance ? `. If X holds distances, ${UNREACHABLE_PAIR_HINT}` : '';
     return createElementError(data[index], index, columns, expected + hint);
   });
-  if (!hasSubminimal) return;
+  if (!hasValueBelowMinimum) return;
   assertNoDistanceUnderflow(data, data.length / columns, (values, a, b) =>
     compareRows(values, columns, a, b),
   );
 }
 
 /** Throws on NaN or a value above MAX_MAGNITUDE. Returns true if one is below MIN_MAGNITUDE. */
-export function checkValues(
+export function assertValuesInRange(
   data: FloatArray,
   createError: (index: number, expected: string) => Error,
 ): boolean {
-  let hasSubminimal = false;
+  let hasValueBelowMinimum = false;
   for (let from = 0; from < data.length; from += CHUNK_LENGTH) {
     const chunk = data.subarray(from, from + CHUNK_LENGTH);
     if (chunk instanceof Float32Array ? isAllFinite(chunk) : isAllInRange(chunk)) continue;
     const index = chunk.findIndex((value) => !(Math.abs(value) <= MAX_MAGNITUDE));
     if (index >= 0) throw createError(from + index, describeValidRange(chunk[index]));
-    hasSubminimal ||= chunk.some((value) => isBelowMinMagnitude(Math.abs(value)));
+    hasValueBelowMinimum ||= chunk.some((value) => isBelowMinMagnitude(Math.abs(value)));
   }
-  return hasSubminimal;
+  return hasValueBelowMinimum;
 }
 
 function describeValidRange(invalidValue: number): string {

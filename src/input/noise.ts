@@ -1,10 +1,10 @@
 /** Applies the `noise` policy, which yields ordinary clusters and at most one excluded code. */
-import { requireInput, type Inputs } from './inputs';
+import { getRequiredInput, type Inputs } from './inputs';
 import { countByCode, type Labeling } from './labels/labeling';
 import { findSentinelCode } from './labels/sentinel';
 
 /** The predicted labels after the noise policy. */
-export interface Predictions {
+export interface NoiseAdjustedLabels {
   readonly labels: Labeling;
   /** The code whose samples are excluded, or -1. */
   readonly excluded: number;
@@ -19,7 +19,7 @@ export interface Predictions {
 export function applyNoisePolicy(
   yPred: Labeling,
   { noise, noiseLabel }: Inputs['settings'],
-): Predictions {
+): NoiseAdjustedLabels {
   const code = noise === 'cluster' ? -1 : findSentinelCode(yPred, noiseLabel);
   return {
     labels: noise === 'singletons' && code >= 0 ? splitNoise(yPred, code) : yPred,
@@ -42,7 +42,7 @@ export interface CoverageSummary {
 }
 
 export function computeCoverageSummary(inputs: Inputs): CoverageSummary {
-  const yPred = requireInput(inputs, 'yPred', 'coverage()');
+  const yPred = getRequiredInput(inputs, 'yPred', 'coverage()');
   const noiseCode = findSentinelCode(yPred, inputs.settings.noiseLabel);
   let total = 0;
   let clusteredCount = 0;
@@ -71,7 +71,7 @@ function splitNoise(yPred: Labeling, noiseCode: number): Labeling {
   }
   // The tag keeps the singletons of different shards distinct when their counts() are merged.
   const tag = Math.random().toString(36).slice(2);
-  const label = (code: number) =>
+  const getLabel = (code: number) =>
     code < yPred.span ? yPred.label(code) : `noise:${tag}:${code - yPred.span}`;
-  return { values, min: 0, span, label };
+  return { values, min: 0, span, label: getLabel };
 }

@@ -32,15 +32,15 @@ export interface Settings extends FallbackOptions, DistanceOptions {
 
 /** The labels that an instance or a call scores. */
 export interface LabelData {
-  /** The true class of each sample. Default: none, or in a call the instance's. */
+  /** The true class of each sample. A call defaults to the instance's `yTrue`. */
   yTrue?: Labels;
-  /** The predicted cluster of each sample. Default: none, or in a call the instance's. */
+  /** The predicted cluster of each sample. A call defaults to the instance's `yPred`. */
   yPred?: Labels;
 }
 
 /** The labels and features that an instance or a call scores. */
 export interface Data extends LabelData {
-  /** The feature matrix, of shape (samples, features). Default: the instance's, if any. */
+  /** The feature matrix, of shape (samples, features). A call defaults to the instance's `X`. */
   X?: Features;
 }
 
@@ -89,12 +89,12 @@ export interface SubsampleOptions {
 }
 
 /** The options of SI. */
-export interface SilhouetteOptions<Each extends boolean = boolean>
+export interface SilhouetteOptions<MultiOutput extends boolean = boolean>
   extends DudaHartOptions, SubsampleOptions {
   /**
    * If true, returns each sample's silhouette in input order instead of the mean. Default: false.
    */
-  multiOutput?: Each;
+  multiOutput?: MultiOutput;
 }
 
 /** The options of DI. */
@@ -136,3 +136,5 @@ export type MetricOptions = BetaOptions &
 export type MergedOptions = Settings & Data & MetricOptions;
 
 export type CustomDistance = Exclude<Distance, string>;
+
+export type NamedDistance = Extract<Distance, string>;

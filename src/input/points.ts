@@ -1,39 +1,37 @@
 /** Reads X in any supported format. Dense X is copied into one row-major array. */
 import {
-  createNumberError,
-  createArgumentError,
   CONVERSION_HINT,
+  createArgumentError,
   createFormatError,
+  createNumberError,
 } from '../errors';
 import { ensureCapacity, type FloatArray } from '../numeric/buffers';
 import { readCsrMatrix, type CsrMatrix, type SparseFeatures } from './csr';
-import { toLabelKey } from './labels/labeling';
-import { MAX_VALUES, checkLimit, SUBSAMPLE_HINT } from './limits';
-import { createElementError, checkMagnitudes } from './magnitudes';
+import { toExactNumber } from './labels/labeling';
+import { assertWithinLimit, MAX_VALUES, SUBSAMPLE_HINT } from './limits';
+import { assertMagnitudes, createElementError } from './magnitudes';
 import {
-  toIterable,
+  assertNotArrowDecimal,
+  assertNotRawFloat16,
+  getMatrixShape,
   isIterable,
   isList,
   isObject,
   isRecord,
   isTypedArray,
-  getMatrixShape,
-} from './type-guards';
-import {
-  assertNotArrowDecimal,
-  assertNotRawFloat16,
+  toIterable,
   toRow,
-  type List,
+  type IndexableList,
   type MatrixLike,
 } from './type-guards';
 
 /** Arrow's types always allow null. It throws when read. */
-type Row = Iterable<number | bigint | boolean | null>;
+type FeatureRow = Iterable<number | bigint | boolean | null>;
 
 /** The feature matrix, with a row per sample: rows, flat data, a tensor, a matrix or CSR. */
 export type Features =
-  | Iterable<Row | null>
-  | { readonly data: Row; readonly columns: number }
+  | Iterable<FeatureRow | null>
+  | { readonly data: FeatureRow; readonly columns: number }
   | { readonly data: Iterable<unknown>; readonly dims: readonly number[] }
   | MatrixLike
   | CsrMatrix;
@@ -69,8 +67,8 @@ export function readPoints(X: unknown): FeatureMatrix {
   if (isObject(X) && ('indptr' in X || 'indices' in X)) return readCsrMatrix(X);
   const [rows] = getMatrixShape(X) ?? [];
   const isFlat = !rows && isObject(X) && 'data' in X && ('dims' in X || !isIterable(X));
-  const points = isFlat ? readFlat(X) : concatenateRows(toIterable(X, 'X', FORMATS), rows);
-  checkMagnitudes(points.data, points.dimensions);
+  const points = isFlat ? readFlatMatrix(X) : concatenateRows(toIterable(X, 'X', FORMATS), rows);
+  assertMagnitudes(points.data, points.dimensions);
   return points;
 }
 
@@ -78,7 +76,7 @@ export function getRowCount(X: FeatureMatrix): number {
   return 'indptr' in X ? X.indptr.length - 1 : X.data.length / X.dimensions;
 }
 
-function readFlat(X: Record<string, unknown>): Points {
+function readFlatMatrix(X: Record<string, unknown>): Points {
   assertNotRawFloat16(X, 'X');
   const { dims } = X;
   if (dims === undefined && X.columns === undefined) throw createFormatError('X', X, FORMATS);
@@ -104,7 +102,7 @@ function readFlat(X: Record<string, unknown>): Points {
  */
 function concatenateRows(
   rows: Iterable<unknown>,
-  expectedRowCount = (rows as List).length || 1,
+  expectedRowCount = (rows as IndexableList).length || 1,
   dimensions = 0,
 ): Points {
   let data: FloatArray = new Float32Array(0);
@@ -130,7 +128,7 @@ function concatenateRows(
       isFloat32 = false;
     }
     const length = Math.max(count + 1, expectedRowCount) * rowLength;
-    checkLimit('X', length, 'or more values', MAX_VALUES, SUBSAMPLE_HINT);
+    assertWithinLimit('X', length, 'or more values', MAX_VALUES, SUBSAMPLE_HINT);
     data = ensureCapacity(data, length, MAX_VALUES);
     copyValues(row, data, rowLength * count++, dimensions);
   }
@@ -143,12 +141,12 @@ function concatenateRows(
 }
 
 /** Returns true if float32 represents every value of the row's element type. */
-function isFloat32Exact(row: List): boolean {
+function isFloat32Exact(row: IndexableList): boolean {
   const type: string = (row as Float32Array)[Symbol.toStringTag];
   return type === 'Float32Array' || type === 'Float16Array';
 }
 
-function copyValues(values: List, data: FloatArray, index: number, columns: number): void {
+function copyValues(values: IndexableList, data: FloatArray, index: number, columns: number): void {
   if (isTypedArray(values) && typeof values[0] === 'number') {
     data.set(values as ArrayLike<number>, index);
     return;
@@ -162,9 +160,9 @@ function copyValues(values: List, data: FloatArray, index: number, columns: numb
 function toDouble(value: unknown, index: number, columns: number): number {
   if (typeof value === 'boolean') return Number(value);
   assertNotArrowDecimal(value, 'X');
-  const number = toLabelKey(value);
-  if (typeof number === 'number') return number;
   if (typeof value === 'bigint') {
+    const number = toExactNumber(value);
+    if (number !== undefined) return number;
     throw createElementError(value, index, columns, 'a bigint that converts exactly to a double');
   }
   if (typeof value === 'string') {

@@ -6,7 +6,7 @@ export type MatrixLike = { get(row: number, column: number): number | bigint | b
   { readonly rows: number; readonly columns: number } | { readonly shape: readonly number[] }
 );
 
-export type List = readonly unknown[] | TypedArray;
+export type IndexableList = readonly unknown[] | TypedArray;
 export type TypedArray = ArrayBufferView & ArrayLike<number | bigint> & Iterable<number | bigint>;
 
 export function isObject(value: unknown): value is Record<PropertyKey, unknown> {
@@ -21,7 +21,7 @@ export function isTypedArray(value: unknown): value is TypedArray {
   return ArrayBuffer.isView(value) && 'length' in value;
 }
 
-export function isList(value: unknown): value is List {
+export function isList(value: unknown): value is IndexableList {
   return Array.isArray(value) || isTypedArray(value);
 }
 
@@ -58,7 +58,7 @@ export function toIterable(value: unknown, name: string, expected: string): Iter
 }
 
 /** Returns one row as an indexable list. */
-export function toRow(value: unknown, formatName: () => string, expected: string): List {
+export function toRow(value: unknown, formatName: () => string, expected: string): IndexableList {
   if (isList(value)) return value;
   const entries = toIterable(value, formatName(), expected);
   return isList(entries) ? entries : [...entries];

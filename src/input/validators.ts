@@ -21,7 +21,7 @@ export function createValidator(
   };
 }
 
-export const validateBoolean: Validator = (value, name) => {
+export const assertBoolean: Validator = (value, name) => {
   if (typeof value !== 'boolean') throw createArgumentError(name, value, 'true or false');
 };
 

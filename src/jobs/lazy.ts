@@ -18,7 +18,7 @@ interface LazyInitializer<Value> {
 }
 
 /** Builds a dependency graph and returns its root. It yields, as a large graph takes time too. */
-export type Plan<Value> = Coroutine<Lazy<Value>>;
+export type PlanningCoroutine<Value> = Coroutine<Lazy<Value>>;
 
 const NODES_PER_CHUNK = 256;
 
@@ -110,7 +110,7 @@ function* wrapAsJob<Input, Value>(formula: (input: Input) => Value, input: Input
 }
 
 /** Runs `plan` only when the value is computed, and reports its progress as `cost`. */
-export function deferPlan<Value>(cost: number, plan: Plan<Value>): Lazy<Value> {
+export function deferPlan<Value>(cost: number, plan: PlanningCoroutine<Value>): Lazy<Value> {
   return createLazy([], cost, function* () {
     const root = yield* plan;
     const actualCost = sumCosts(yield* listPendingNodes(root));
@@ -118,7 +118,7 @@ export function deferPlan<Value>(cost: number, plan: Plan<Value>): Lazy<Value> {
   });
 }
 
-export function resolveSync<Value>(plan: Plan<Value>): Value {
+export function resolveSync<Value>(plan: PlanningCoroutine<Value>): Value {
   return runToCompletion(plan).resolve();
 }
 

@@ -1,6 +1,13 @@
 /** Computes a lazy value without blocking the event loop, sharing computations between calls. */
 import type { AsyncOptions } from '../input/internal-schemas';
-import { createLazy, listPendingNodes, drainArray, sumCosts, type Lazy, type Plan } from './lazy';
+import {
+  createLazy,
+  listPendingNodes,
+  drainArray,
+  sumCosts,
+  type Lazy,
+  type PlanningCoroutine,
+} from './lazy';
 import { getAvailableParallelism } from './platform';
 import { JobRunner } from './job-runner';
 import type { PoolClient } from './worker-pool';
@@ -12,7 +19,7 @@ const MIN_COST_PER_WORKER = 2.5e8;
 const runners = new WeakMap<Lazy, JobRunner>();
 
 export async function resolveAsync<Value>(
-  plan: Plan<Value>,
+  plan: PlanningCoroutine<Value>,
   options: AsyncOptions,
 ): Promise<Value> {
   const { onProgress, signal } = options;

@@ -124,7 +124,7 @@ function selectWorker(client: PoolClient): PoolWorker | undefined {
   return (isNewWorkerUseful && pool.size < capacity ? addWorker() : undefined) ?? leastLoaded;
 }
 
-/** A worker that fails before it is ready means that workers are forbidden, which is no error. */
+/** Spawns a worker. If it fails before it is ready, its tiles run on the calling thread instead. */
 function addWorker(): PoolWorker | undefined {
   const tasks: QueuedTask[] = [];
   let isReady = false;

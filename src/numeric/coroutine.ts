@@ -36,7 +36,7 @@ export function runToCompletion<Result>(coroutine: Coroutine<Result>): Result {
 }
 
 /** Like `items.map(convert)`, but yields after each item. */
-export function* mapCooperatively<Item, Result>(
+export function* mapWithYields<Item, Result>(
   items: readonly Item[],
   convert: (item: Item, index: number) => Result,
 ): Coroutine<Result[]> {

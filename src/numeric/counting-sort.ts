@@ -9,8 +9,8 @@ export function countingSort(
   { keys, min, span }: { keys: Int32Array; min: number; span: number },
   unsorted?: Int32Array,
 ): Buckets {
-  // Each cursor is stored one index after its bucket's entry in `starts`. At the end of its bucket
-  // it equals the start of the next, so one array serves for both.
+  // The write cursor of bucket k is cursors[k + 1]. It ends at the start of bucket k + 1, so the
+  // final array is `starts`.
   const cursors = new Int32Array(span + 2);
   const shift = (1 - min) | 0;
   for (let i = 0; i < keys.length; i++) cursors[(keys[i] + shift + 1) | 0]++;

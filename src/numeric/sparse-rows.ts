@@ -120,3 +120,12 @@ export function compareSparseRows(points: SparsePoints, a: number, b: number): n
   visitDifferences(points, a, points, b, (difference) => (firstDifference ||= difference));
   return firstDifference;
 }
+
+/** Returns ‖x‖₁ if `isAbsolute`, and otherwise ‖x‖². */
+export function computeNorm({ data, indptr }: SparsePoints, row: number, isAbsolute = false) {
+  let norm = 0;
+  for (let p = indptr[row]; p < indptr[row + 1]; p++) {
+    norm += isAbsolute ? Math.abs(data[p]) : data[p] * data[p];
+  }
+  return norm;
+}

@@ -4,8 +4,8 @@ import type { MetricResult, Score } from '../geometry/metrics/internal-metric';
 import type { Evaluation } from '../geometry/planners/planner';
 import { readPoints } from '../input/points';
 import { isIterable, isRecord } from '../input/type-guards';
-import { deriveLazy, deriveLazyFromAll, resolveSync, type Plan } from '../jobs/lazy';
-import { mapCooperatively } from '../numeric/coroutine';
+import { deriveLazy, deriveLazyFromAll, resolveSync, type PlanningCoroutine } from '../jobs/lazy';
+import { mapWithYields } from '../numeric/coroutine';
 import type { InstanceCache } from './instance-cache';
 import { readMetricCall, type CallContext } from './call';
 import { findMetric, type Metric } from './registry';
@@ -67,18 +67,18 @@ export function readMetricNames(names: unknown, optionsList?: unknown): NamedMet
 export type Scores = Record<string, Score>;
 
 export function scoreByNames(cache: InstanceCache, names: unknown, optionsList?: unknown): Scores {
-  return resolveSync(readScoresCall(cache, names, optionsList));
+  return resolveSync(createScoresPlan(cache, names, optionsList));
 }
 
 /**
  * Validates and copies the arguments immediately. Returns a coroutine that plans the scores, which
  * an asynchronous call runs later.
  */
-export function readScoresCall(
+export function createScoresPlan(
   cache: InstanceCache,
   names: unknown,
   optionsList?: unknown,
-): Plan<Scores> {
+): PlanningCoroutine<Scores> {
   const namedMetrics = readMetricNames(names, optionsList);
   const calls = namedMetrics.map(({ metric, options }) => {
     return readMetricCall(metric, cache, options ? [options] : [], readPoints);
@@ -86,8 +86,8 @@ export function readScoresCall(
   return planScores(namedMetrics, calls);
 }
 
-function* planScores(namedMetrics: NamedMetric[], calls: CallContext[]): Plan<Scores> {
-  const plans = yield* mapCooperatively(namedMetrics, ({ metric }, i) => {
+function* planScores(namedMetrics: NamedMetric[], calls: CallContext[]): PlanningCoroutine<Scores> {
+  const plans = yield* mapWithYields(namedMetrics, ({ metric }, i) => {
     return createEvaluation(metric, calls[i]).plan();
   });
   return deriveLazyFromAll(plans, (results) => {

@@ -1,5 +1,5 @@
 /** Resolves a method's arguments to the data and the options that it uses. */
-import { readArguments, type Signature } from '../input/arguments';
+import { readArguments, type CallSignature } from '../input/arguments';
 import { skipValidation, type Schema } from '../input/validators';
 import { FALLBACK_SCHEMA, LABEL_SCHEMA } from '../input/external-schemas';
 import { selectInheritedInputs, withData, type FeatureReader } from '../input/inputs';
@@ -47,7 +47,7 @@ export function readLabelArguments(name: string, args: unknown[]): MergedOptions
 export function createCallContext(
   cache: InstanceCache,
   callOptions: MergedOptions,
-  requiredInputs: Signature['first'][],
+  requiredInputs: CallSignature['first'][],
   readX?: FeatureReader,
 ): CallContext {
   const options = { ...cache.inputs.settings, ...callOptions };
@@ -60,6 +60,6 @@ export function createCallContext(
   return { cache: new InstanceCache(inputs), options };
 }
 
-export function getRequiredInputName({ kind }: MetricDefinition): Signature['first'] {
+export function getRequiredInputName({ kind }: MetricDefinition): CallSignature['first'] {
   return kind === 'external' ? 'yTrue' : 'X';
 }

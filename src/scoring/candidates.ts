@@ -4,7 +4,7 @@ import { readOptions, type Validator } from '../input/validators';
 import type { CompareOptions } from '../input/internal-schemas';
 import { selectInheritedInputs, withData, type Inputs } from '../input/inputs';
 import { FALLBACK_SCHEMA } from '../input/external-schemas';
-import { MAX_CANDIDATES, checkLimit } from '../input/limits';
+import { MAX_CANDIDATES, assertWithinLimit } from '../input/limits';
 import type { Data, MergedOptions, Settings } from '../input/options';
 import { isMap, isRecord } from '../input/type-guards';
 import type { MetricDefinition } from '../metric-definition';
@@ -39,7 +39,7 @@ export function readComparisonInput(
   const base = selectInheritedInputs(inputs, requiredInputs);
   const entries = readCandidates(candidates);
   const hint = 'Split it across several compare() calls';
-  checkLimit('candidates', entries.length, 'entries', MAX_CANDIDATES, hint);
+  assertWithinLimit('candidates', entries.length, 'entries', MAX_CANDIDATES, hint);
   return {
     keys: entries.map(([key]) => key),
     labelings: entries.map(([key, yPred]) => {

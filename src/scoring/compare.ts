@@ -6,17 +6,18 @@ import type { Inputs } from '../input/inputs';
 import { computeCoverageSummary, type CoverageSummary } from '../input/noise';
 import {
   collectLazy,
-  deriveLazyFromAll,
   deferPlan,
+  deriveLazyFromAll,
   listPendingNodes,
   sumCosts,
+  type Lazy,
+  type PlanningCoroutine,
 } from '../jobs/lazy';
-import type { Lazy, Plan } from '../jobs/lazy';
-import { mapCooperatively, type Coroutine } from '../numeric/coroutine';
+import { mapWithYields, type Coroutine } from '../numeric/coroutine';
 import { createEvaluation } from './by-name';
-import { InstanceCache } from './instance-cache';
-import type { ComparisonInput, Criterion, CandidateKey } from './candidates';
+import type { CandidateKey, ComparisonInput, Criterion } from './candidates';
 import { finalizeScore, findBestIndex, getRankKey, type RankKey } from './finalize-score';
+import { InstanceCache } from './instance-cache';
 
 /** One of the `rows` of a comparison: a candidate's original key, and its results. */
 export type ComparisonRow<Candidate extends CandidateKey = string, Name extends string = string> = {
@@ -53,7 +54,9 @@ interface CandidateResult extends CoverageSummary {
 const CANDIDATES_PER_ROUND = 4096;
 
 /** Later rounds are planned on demand, and are assumed to cost as much as the first. */
-export function* planComparison(input: ComparisonInput): Plan<Comparison<CandidateKey>> {
+export function* planComparison(
+  input: ComparisonInput,
+): PlanningCoroutine<Comparison<CandidateKey>> {
   const { labelings, criteria } = input;
   const planRoundAt = (first: number) =>
     planRound(labelings.slice(first, first + CANDIDATES_PER_ROUND), criteria);
@@ -67,12 +70,15 @@ export function* planComparison(input: ComparisonInput): Plan<Comparison<Candida
 }
 
 /** Only a candidate's lazy result references its cache, which is released when that completes. */
-function* planRound(labelings: Inputs[], criteria: Criterion[]): Plan<CandidateResult[]> {
-  const evaluations = yield* mapCooperatively(labelings, (inputs) =>
+function* planRound(
+  labelings: Inputs[],
+  criteria: Criterion[],
+): PlanningCoroutine<CandidateResult[]> {
+  const evaluations = yield* mapWithYields(labelings, (inputs) =>
     createEvaluations(new InstanceCache(inputs), criteria),
   );
   const passes = yield* planSharedPasses(evaluations, criteria);
-  const candidates = yield* mapCooperatively(evaluations, (candidateEvaluations, c) => {
+  const candidates = yield* mapWithYields(evaluations, (candidateEvaluations, c) => {
     const plans = candidateEvaluations.map((evaluation) =>
       evaluation.plan(evaluation.planner && passes.get(evaluation.planner)),
     );

@@ -5,8 +5,8 @@ import type { FallbackOptions, LabelData } from '../input/options';
 import type { MatrixLike } from '../input/type-guards';
 
 /**
- * No arguments, options that may include labels, or `(yTrue, yPred, options)`. The condition is
- * always true; it makes editors show both signatures instead of this alias.
+ * No arguments, options that may include labels, or `(yTrue, yPred, options)`. The type is
+ * conditional only so that editors expand it to both signatures, instead of showing its name.
  */
 export type ExternalArguments<Options = unknown> = Options extends unknown
   ? | [options?: Options & FallbackOptions & LabelData]

@@ -1,8 +1,13 @@
 /** Argument and result types of the methods that the main entry point adds. */
 import type { ByCluster } from '../geometry/metrics/internal-metric';
 import type { Labels } from '../input/labels/read';
-import type { Data, DensityReturnType, FallbackOptions } from '../input/options';
-import type { MetricOptions, ReportOptions } from '../input/options';
+import type {
+  Data,
+  DensityReturnType,
+  FallbackOptions,
+  MetricOptions,
+  ReportOptions,
+} from '../input/options';
 import type { Features } from '../input/points';
 import type { MetricName } from './registry';
 
@@ -17,7 +22,7 @@ export type ReportArguments =
   | [options?: ReportOptions & Data]
   | [yTrue: Labels, yPred: Labels, options?: ReportOptions & Pick<Data, 'X'>];
 
-export type SilhouetteResult<Each> = Each extends true ? Float64Array : number;
+export type SilhouetteResult<MultiOutput> = MultiOutput extends true ? Float64Array : number;
 
 export type DensityResult<Type> = Type extends 'both'
   ? [index: number, byCluster: ByCluster]
@@ -32,8 +37,8 @@ export type CallOptions = (MetricOptions & FallbackOptions & Data) | null | unde
 export type MetricDict = { readonly [Name in MetricName]?: CallOptions };
 
 /** The result type that `Options` selects. */
-export type ResultOf<Options> = Options extends { multiOutput: infer Each }
-  ? SilhouetteResult<Each>
+export type ResultOf<Options> = Options extends { multiOutput: infer MultiOutput }
+  ? SilhouetteResult<MultiOutput>
   : Options extends { returnType: infer Type extends DensityReturnType }
     ? DensityResult<Type>
     : number;

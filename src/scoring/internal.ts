@@ -1,14 +1,14 @@
 /** Evaluates an internal index: validates X, plans the formula, then applies any fallback. */
 import { formatValue } from '../errors';
-import { DenseGeometry } from '../geometry/dense-geometry';
-import type { GeometryCache } from '../geometry/geometry-cache';
+import { DenseGeometry } from '../geometry/caches/dense-geometry';
+import type { GeometryCache } from '../geometry/caches/geometry-cache';
 import type { InternalMetric, MetricResult, Score } from '../geometry/metrics/internal-metric';
 import { getTrivialPartitionReason, partitionRows, type Partition } from '../geometry/partition';
-import { isPerfectPartition } from '../geometry/perfect-partition';
+import { isPerfectPartition } from '../geometry/caches/perfect-partition';
 import { assertNoZeroRows } from '../geometry/planners/cosine';
 import type { Evaluation } from '../geometry/planners/planner';
-import { SparseGeometry } from '../geometry/sparse-geometry';
-import { requireInput } from '../input/inputs';
+import { SparseGeometry } from '../geometry/caches/sparse-geometry';
+import { getRequiredInput } from '../input/inputs';
 import { applyNoisePolicy } from '../input/noise';
 import type { Distance } from '../input/options';
 import { readPoints, type FeatureMatrix } from '../input/points';
@@ -24,13 +24,16 @@ function createGeometryCache(X: FeatureMatrix, partition: Partition): GeometryCa
 
 /** Stored outside InstanceCache, so that the labels entry point bundles without geometry/. */
 export const getGeometryCache = memoizeWeak((cache: InstanceCache, caller: string) => {
-  const X = requireInput(cache.inputs, 'X', caller);
+  const X = getRequiredInput(cache.inputs, 'X', caller);
   return createGeometryCache(X, partitionRows(cache.getPredictions(caller)));
 });
 
 /** Excludes noise and singleton clusters under every `noise` policy, as DBCVI defines. */
 const getGeometryCacheWithoutNoise = memoizeWeak(({ inputs }: InstanceCache, caller: string) => {
-  const [X, yPred] = [requireInput(inputs, 'X', caller), requireInput(inputs, 'yPred', caller)];
+  const [X, yPred] = [
+    getRequiredInput(inputs, 'X', caller),
+    getRequiredInput(inputs, 'yPred', caller),
+  ];
   const predictions = applyNoisePolicy(yPred, { ...inputs.settings, noise: 'exclude' });
   return createGeometryCache(X, partitionRows(predictions, 2));
 });
@@ -93,14 +96,14 @@ function planPointValidation(
 ): Lazy {
   if (distance === undefined) return geometry.featureValidation;
   if (metric.options?.distance) {
-    const { points, zeroRows } = geometry.getPlanner(distance).source;
+    const { points, zeroRows } = geometry.getPlanner(distance).input;
     if (!zeroRows || (distance === 'cosine' && metric.allowsZeroRows)) return points;
     return deriveLazy([zeroRows], (rows) => assertNoZeroRows(rows, distance, metric.code));
   }
   if (distance === 'precomputed' || typeof distance === 'function') {
     throw new TypeError(
-      `distance is ${formatValue(distance)}; expected a distance between features, as ` +
-        `${metric.code} reads X as Euclidean coordinates. Use SI, DHI or DI, or pass the features to a new instance`,
+      `distance is ${formatValue(distance)}; expected an instance without that setting, as ${metric.code} ` +
+        'reads X as Euclidean coordinates. Use SI, DHI or DI, or pass the coordinates to a new instance',
     );
   }
   return deriveLazy([], () => undefined);

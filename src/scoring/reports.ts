@@ -11,10 +11,10 @@ import { REPORT_SCHEMA } from '../input/internal-schemas';
 import { LABEL_SCHEMA } from '../input/external-schemas';
 import { countByCode, type Label, type Labeling } from '../input/labels/labeling';
 import { findSentinelCode } from '../input/labels/sentinel';
-import { checkReportRowCount } from '../input/limits';
+import { assertReportRowCount } from '../input/limits';
 import { computeClusterSizes } from '../input/noise';
 import { readPoints } from '../input/points';
-import { requireInput } from '../input/inputs';
+import { getRequiredInput } from '../input/inputs';
 import type { InstanceCache } from './instance-cache';
 import { createCallContext, type CallContext } from './call';
 import { getGeometryCache, createInternalEvaluation } from './internal';
@@ -60,7 +60,7 @@ export function buildClusterReport(instanceCache: InstanceCache, args: unknown[]
   const { labels, excluded, firstSingleton, reportedLabel } = cache.getPredictions(name);
   const samples = countByCode(labels, weights).map((size, code) => (code === excluded ? 0 : size));
   const sizes = computeClusterSizes(samples, firstSingleton);
-  checkReportRowCount(name, countGroups(sizes, samples), 'Use counts(), or report on a subset');
+  assertReportRowCount(name, countGroups(sizes, samples), 'Use counts(), or report on a subset');
 
   const addSilhouette =
     X && createSilhouetteColumnWriter(call, getGeometryCache(cache, name).partition, labels);
@@ -84,9 +84,9 @@ export function buildSampleReport(instanceCache: InstanceCache, args: unknown[])
   const call = readReportCall(name, instanceCache, args);
   const { partition } = getGeometryCache(call.cache, name);
   const rowCount = Math.min(partition.sampleCount, call.options.sampleSize ?? Infinity);
-  checkReportRowCount(name, rowCount, 'Pass sampleSize, or use SI({ multiOutput: true })');
+  assertReportRowCount(name, rowCount, 'Pass sampleSize, or use SI({ multiOutput: true })');
 
-  const { silhouettes, nearestClusters } = findSilhouettes(call);
+  const { silhouettes, nearestClusters } = computeSilhouettes(call);
   const { yTrue, settings } = call.cache.inputs;
   const unlabeled = yTrue && findSentinelCode(yTrue, settings.unlabeled);
   const rows: SampleRow[] = [];
@@ -110,14 +110,14 @@ function readReportCall(name: string, instanceCache: InstanceCache, args: unknow
   const call = createCallContext(instanceCache, callOptions, ['yTrue', 'X'], readPoints);
   // Without X there are no silhouettes, and these options would be silently ignored.
   if ('distance' in callOptions || 'sampleSize' in callOptions || 'seed' in callOptions) {
-    requireInput(call.cache.inputs, 'X', name);
+    getRequiredInput(call.cache.inputs, 'X', name);
   }
   return call;
 }
 
 /** Returns a function that adds the silhouette columns to the row of a cluster code. */
 function createSilhouetteColumnWriter(call: CallContext, partition: Partition, labels: Labeling) {
-  const { silhouettes, nearestClusters } = findSilhouettes(call);
+  const { silhouettes, nearestClusters } = computeSilhouettes(call);
   const scored = silhouettes.map((value) => Number(!Number.isNaN(value)));
   const terms = silhouettes.map((value) => value || 0);
   const [sums, counts] = [countByCode(labels, terms), countByCode(labels, scored)];
@@ -129,7 +129,7 @@ function createSilhouetteColumnWriter(call: CallContext, partition: Partition, l
 }
 
 /** Returns each row's silhouette and nearest cluster, or NaN and -1 for an unscored row. */
-function findSilhouettes({ cache, options }: CallContext) {
+function computeSilhouettes({ cache, options }: CallContext) {
   const evaluation = createInternalEvaluation(silhouetteIndex, {
     cache,
     options: { ...options, multiOutput: true },

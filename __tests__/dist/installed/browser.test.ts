@@ -6,12 +6,12 @@ import { buildSync } from 'esbuild';
 import { chromium } from 'playwright-core';
 import { ClusteringMetric } from '../../../src';
 import { expectScores } from '../../support/metrics';
-import { makeBlobs } from '../../support/data';
+import { createBlobs } from '../../support/data';
 import { ROOT, runCommand } from '../../support/processes';
 
 const FIVE = ['GAS', 'RaS', 'HS', 'CS', 'MIS'];
-const small = { ...makeBlobs(500, 5, 4), yTrue: makeBlobs(500, 5, 3).yPred };
-const large = makeBlobs(12_000, 8, 2, { spread: 0.1 });
+const small = { ...createBlobs(500, 5, 4), yTrue: createBlobs(500, 5, 3).yPred };
+const large = createBlobs(12_000, 8, 2, { spread: 0.1 });
 const POLICIES = {
   '/strict': "default-src 'self'",
   '/no-workers': "default-src 'self' 'wasm-unsafe-eval'",
@@ -87,11 +87,11 @@ test('getMetricsAsync uses workers and reports progress without cross-origin iso
       workers: 2,
       onProgress: (progress) => progressValues.push(progress),
     });
-    return { SI, shares: progressValues, isolated: self.crossOriginIsolated };
+    return { SI, progressValues, isolated: self.crossOriginIsolated };
   });
   expectScores(result, { SI: new ClusteringMetric(large).SI() });
-  expect([workers, result.isolated, result.shares.at(-1)]).toEqual([2, false, 1]);
-  expect(result.shares.length).toBeGreaterThan(1);
+  expect([workers, result.isolated, result.progressValues.at(-1)]).toEqual([2, false, 1]);
+  expect(result.progressValues.length).toBeGreaterThan(1);
 });
 
 test('getMetricsAsync rejects with the abort reason, and a later call succeeds', async () => {

@@ -4,24 +4,21 @@
  * block lets the same routine accumulate the other direction of each pair.
  */
 import type { Coroutine } from '../../numeric/coroutine';
+import { BASE_DISTANCES, type NamedBaseDistance } from '../base-distances';
 import {
   createTileResult,
-  isInScope,
+  estimateCostPerPair,
   getLabelingCount,
   getPaddedLength,
-  estimateCostPerPair,
   getResultLengths,
+  isInScope,
+  type Panel,
+  type Tile,
+  type TileResult,
 } from '../tile';
-import type { Panel, Tile, TileResult } from '../tile';
-import {
-  BLOCK_SIZE,
-  BLOCK_STRIDE,
-  ABSOLUTE_DIFFERENCE,
-  SQUARED_DIFFERENCE,
-  DOUBLE_DOUBLE_DIFFERENCE,
-} from './assembly/constants';
+import { BLOCK_SIZE, BLOCK_STRIDE, DOUBLE_DOUBLE_DIFFERENCE } from './assembly/constants';
 import { acquireKernel, releaseKernel } from './instance-pool';
-import { getPackFormat, getPackedLength, packRows } from './packing';
+import { getPackedLength, getPackFormat, packRows } from './packing';
 
 /** Up to this many dimensions, direct differences are as fast as dot products. */
 const MAX_DIRECT_DIMENSIONS = 8;
@@ -49,40 +46,35 @@ export function* computeTileSimd(
   );
   const kernel = acquireKernel(module, byteLength);
   if (!kernel) return undefined;
-  const allocate = (length: number) => {
+  const allocateDoubles = (length: number) => {
     nextAddress += 8 * length;
     return new Float64Array(kernel.memory, nextAddress - 8 * length, length);
   };
   const loadPanel = (panel: Panel): PanelAddresses => {
-    const packs = allocate(getPackedLength(panel, format));
+    const packs = allocateDoubles(getPackedLength(panel, format));
     if (panel.packs) packs.set(panel.packs);
     else packRows(packs, panel, format);
     const [clusters, slots] = [panel.clusters, panel.slots].map((values) => {
-      const { byteOffset } = allocate(values.length / 2);
+      const { byteOffset } = allocateDoubles(values.length / 2);
       new Int32Array(kernel.memory, byteOffset).set(values);
       return byteOffset;
     });
     return { packs: packs.byteOffset, clusters, slots, stride: getPaddedLength(panel) };
   };
-  const result = createTileResult(tile, (length) => allocate(length).fill(0));
+  const result = createTileResult(tile, (length) => allocateDoubles(length).fill(0));
   const x = loadPanel(rows);
   yield 0;
   const y = tile.columns ? loadPanel(columns) : x;
 
   const { exports } = kernel;
-  const mode =
-    distance === 'manhattan'
-      ? ABSOLUTE_DIFFERENCE
-      : format.hasLowParts
-        ? DOUBLE_DOUBLE_DIFFERENCE
-        : SQUARED_DIFFERENCE;
+  // A custom function never reaches the kernel.
+  const { isAbsolute, isSqrtApplied, kernelMode } = BASE_DISTANCES[distance as NamedBaseDistance];
+  const mode = format.hasLowParts ? DOUBLE_DOUBLE_DIFFERENCE : kernelMode;
   const isDotProductEnabled =
-    mode !== ABSOLUTE_DIFFERENCE &&
-    !tile.isDirect &&
-    rows.points.dimensions > MAX_DIRECT_DIMENSIONS;
+    !isAbsolute && !tile.isDirect && rows.points.dimensions > MAX_DIRECT_DIMENSIONS;
   const computeBlock = tile.quantizedScale
     ? exports.computeLowerBounds
-    : exports.computeExactDistances.bind(null, mode, isDotProductEnabled, distance === 'euclidean');
+    : exports.computeExactDistances.bind(null, mode, isDotProductEnabled, isSqrtApplied);
 
   /** Adds the block's rows, which are `from`'s points from `first`, to the sums of `to`'s. */
   const accumulateRows = (

@@ -1,5 +1,5 @@
 import type { Job } from '../../jobs/job';
-import type { CentroidStatistics } from './statistics';
+import type { CentroidStatistics } from './dispersion';
 
 /** Statistics of the distances between centroids, indexed by cluster. */
 export interface CentroidDistances {

@@ -1,37 +1,8 @@
 /** Computes distances from rows to centroids: n·K instead of n². */
-import { checkRowPairCount } from '../../input/limits';
 import type { Job } from '../../jobs/job';
-import { createLazy, deriveLazy, type Lazy } from '../../jobs/lazy';
-import { findMin } from '../../numeric/floating-point';
-import { NearestClusters } from '../nearest-cluster/nearest-clusters';
+import { NearestClusters } from '../pairwise/nearest-clusters';
 import type { Partition } from '../partition';
-import type { Planner, PlannerInput, Strategy } from '../planners/planner';
-import type { CentroidStatistics } from './statistics';
-
-export interface CentroidInput<Rows = unknown> extends PlannerInput<Rows> {
-  readonly centroids: Lazy<CentroidStatistics>;
-  /** The estimated cost of one distance between a row and a centroid. */
-  readonly pairCost: number;
-}
-
-export function planCentroidSeparation(planner: Planner<CentroidInput>): Strategy {
-  const offsets = deriveLazy([], () => new Float64Array(planner.source.partition.clusterCount));
-  return deriveLazy([planNearestCentroids(planner, offsets)], ({ means }) => {
-    return { centroidSeparation: Math.sqrt(findMin(means)) };
-  });
-}
-
-export function planNearestCentroids(
-  planner: Planner<CentroidInput>,
-  offsets: Lazy<Float64Array>,
-): Lazy<NearestClusters> {
-  const { centroids, partition, pairCost } = planner.source;
-  checkRowPairCount(planner.scoredRowCount, partition.clusterCount);
-  const cost = planner.scoredRowCount * partition.clusterCount * pairCost;
-  return createLazy([centroids, offsets], cost, (...values) =>
-    findNearestCentroids(planner.rows, partition, ...values),
-  );
-}
+import type { CentroidStatistics } from './dispersion';
 
 /** Finds, for each of `rows`, the other cluster k that minimizes ‖x − c_k‖² + offsets[k]. */
 export function* findNearestCentroids(

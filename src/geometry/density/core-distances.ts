@@ -22,7 +22,7 @@ export function* computeCoreDistances(
     const visitIntraCluster: DistanceVisitor = (i, distances, offset, from, to) => {
       visit(i, distances, offset, from, Math.min(to, partition.getEndOffset(clusterOf[rows[i]])));
     };
-    const tileOptions = { distance, scope: 'within', isDirect: true } as const;
+    const tileOptions = { distance, scope: 'intra-cluster', isDirect: true } as const;
     return scanDistances(
       tileOptions,
       { points, indices: rows },

@@ -3,16 +3,16 @@
  * edges are common, and the choice among them changes the score. Hence weights that differ only by
  * rounding are equal, and ties are broken independently of the row order.
  */
+import type { BaseDistance } from '../../distance/base-distances';
 import {
   createDistanceRowWriter,
   getPairsPerChunk,
-  type BaseDistance,
   type DistanceRowWriter,
 } from '../../distance/distance-functions';
 import type { RowSet } from '../../distance/row-set';
 import { compareRows } from '../../numeric/buffers';
+import { estimatePairsCost, iterateChunks, type Coroutine } from '../../numeric/coroutine';
 import { range } from '../../numeric/ranges';
-import { iterateChunks, estimatePairsCost, type Coroutine } from '../../numeric/coroutine';
 
 export interface SpanningTree {
   /** Indices within the cluster of the nodes with degree above 1. */

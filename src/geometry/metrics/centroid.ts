@@ -133,7 +133,7 @@ export const xieBeniIndex = {
   compute(geometry) {
     const { sampleCount: n } = geometry.partition;
     return deriveLazy(
-      [geometry.centroids, geometry.planCentroidDistances()],
+      [geometry.centroids, geometry.centroidDistances],
       ({ within }, { nearest }) => {
         if (nearest.includes(0)) return createUndefinedScore(SAME_CENTROID);
         return within / n / findMin(nearest) ** 2;
@@ -153,7 +153,7 @@ export const daviesBouldinIndex = {
   compute(geometry) {
     const { clusterCount: K } = geometry.partition;
     return deriveLazy(
-      [geometry.centroids, geometry.planCentroidDistances()],
+      [geometry.centroids, geometry.centroidDistances],
       (_, { nearest, maxSimilarity }) => {
         if (nearest.includes(0)) return createUndefinedScore(SAME_CENTROID);
         return sumCompensated(K, (k) => maxSimilarity[k]) / K;
@@ -173,7 +173,7 @@ export const hartiganIndex = {
   compute(geometry) {
     const { clusterCount: K, sizes } = geometry.partition;
     return deriveLazy(
-      [geometry.centroids, geometry.planCentroidDistances()],
+      [geometry.centroids, geometry.centroidDistances],
       ({ scatters }, { nearest }) => {
         const merged = scatters.map((scatter, k) => scatter + sizes[k] * nearest[k] ** 2);
         if (merged.includes(0)) {

@@ -16,7 +16,7 @@ export const detRatioIndex = {
   fallback: -FALLBACK_MAGNITUDE,
   diverges: 'if degenerate',
   compute: (geometry) =>
-    deriveLazy([geometry.planMatrices().logRatio], (log) =>
+    deriveLazy([geometry.getScatterMatrices().logRatio], (log) =>
       log === undefined ? createUndefinedScore(IS_SINGULAR) : new LogScore(1, log),
     ),
 } as const satisfies InternalMetric;
@@ -30,7 +30,7 @@ export const logDetRatioIndex = {
   fallback: -FALLBACK_MAGNITUDE,
   diverges: 'if degenerate',
   compute: (geometry) =>
-    deriveLazy([geometry.planMatrices().logRatio], (log) =>
+    deriveLazy([geometry.getScatterMatrices().logRatio], (log) =>
       log === undefined ? createUndefinedScore(IS_SINGULAR) : geometry.partition.sampleCount * log,
     ),
 } as const satisfies InternalMetric;
@@ -45,7 +45,7 @@ export const ksqDetWIndex = {
   diverges: 'if degenerate',
   options: DETERMINANT_SCHEMA,
   compute(geometry, { useNormalized }) {
-    const { within, normalized } = geometry.planMatrices();
+    const { within, normalized } = geometry.getScatterMatrices();
     const K = geometry.partition.clusterCount;
     return deriveLazy([useNormalized ? normalized : within], (determinant) => {
       if (!determinant) return createUndefinedScore(useNormalized ? ALL_EQUAL : IS_SINGULAR);

@@ -3,7 +3,7 @@ import type { Label } from '../../input/labels/labeling';
 import type { MetricOptions } from '../../input/options';
 import type { Lazy } from '../../jobs/lazy';
 import type { MetricDefinition, LogScore, UndefinedScore } from '../../metric-definition';
-import type { GeometryCache } from '../geometry-cache';
+import type { GeometryCache } from '../caches/geometry-cache';
 import type { Evaluation } from '../planners/planner';
 
 /** A value per cluster, keyed by label. */
@@ -22,7 +22,7 @@ export interface InternalMetric extends MetricDefinition {
   readonly options?: Schema;
   /** True if the definition excludes noise and singleton clusters. */
   readonly isNoiseExcluded?: boolean;
-  /** True if cosine distance accepts all-zero rows. An extremum would depend on such a row alone. */
+  /** True if cosine distance accepts all-zero rows. DI does not, as one would set its diameter. */
   readonly allowsZeroRows?: boolean;
   /** True if the index is undefined for K = 1 and for K = n. */
   readonly isUndefinedIfTrivial?: boolean;

@@ -1,5 +1,4 @@
 /** Pairwise indexes. They request distance statistics, and never iterate over pairs. */
-import { formatValue } from '../../errors';
 import {
   DENSITY_SCHEMA,
   DUDA_HART_SCHEMA,
@@ -14,8 +13,8 @@ import {
   type UndefinedScore,
 } from '../../metric-definition';
 import { sumCompensated } from '../../numeric/floating-point';
-import { planDensity } from '../density/density';
 import { getTrivialPartitionReason } from '../partition';
+import { planDensity } from '../planners/density';
 import { requestStatistics, type Evaluation } from '../planners/planner';
 import type { InternalMetric, Score } from './internal-metric';
 
@@ -110,25 +109,19 @@ export const dunnIndex = {
   fallback: 0,
   options: DUNN_SCHEMA,
   diverges: 'if perfect',
-  compute(geometry, { distance = 'euclidean', useModified }) {
-    if (useModified && distance !== 'euclidean') {
-      throw new RangeError(
-        `distance is ${formatValue(distance)}; expected 'euclidean' when useModified is true`,
-      );
-    }
+  compute(geometry, { distance, useModified }) {
+    const planner = useModified
+      ? geometry.getCentroidPlanner(distance)
+      : geometry.getPlanner(distance);
     const reason = getTrivialPartitionReason(geometry.partition);
     if (reason) return createUndefinedScore(reason);
     // The separation comes first, as its strategy may run the all-pairs pass, which computes both.
     const separation = useModified ? 'centroidSeparation' : 'separation';
-    return requestStatistics(
-      geometry.getPlanner(distance),
-      [separation, 'diameter'],
-      (statistics) => {
-        if (statistics.diameter > 0) return statistics[separation] / statistics.diameter;
-        const kind = statistics[separation] > 0 ? 'perfect' : 'imperfect';
-        return createUndefinedScore('every cluster has a diameter of 0').withKind(kind);
-      },
-    );
+    return requestStatistics(planner, [separation, 'diameter'], (statistics) => {
+      if (statistics.diameter > 0) return statistics[separation] / statistics.diameter;
+      const kind = statistics[separation] > 0 ? 'perfect' : 'imperfect';
+      return createUndefinedScore('every cluster has a diameter of 0').withKind(kind);
+    });
   },
 } as const satisfies InternalMetric;
 
@@ -142,12 +135,7 @@ export const densityBasedClusteringValidationIndex = {
   options: DENSITY_SCHEMA,
   isNoiseExcluded: true,
   compute(geometry, { distance, returnType = 'global' }) {
-    if (distance === 'precomputed') {
-      throw new RangeError(
-        'distance is "precomputed"; expected a distance between rows, as DBCVI needs the number of features',
-      );
-    }
-    const planner = geometry.getPairwisePlanner(distance);
+    const planner = geometry.getDensityPlanner(distance);
     const { clusterCount: K, sizes, label } = geometry.partition;
     const formatResult = (index: number, computeValidity: (cluster: number) => number): Score => {
       if (returnType === 'global') return index;

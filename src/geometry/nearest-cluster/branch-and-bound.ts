@@ -7,13 +7,14 @@
  * force. The result is exact for any valid bounds; tighter ones only make it faster.
  */
 import type { Job } from '../../jobs/job';
+import { estimatePairsCost } from '../../numeric/coroutine';
 import { countingSort } from '../../numeric/counting-sort';
-import type { Partition } from '../partition';
-import { splitIntoPanels, getMaxPanelRows } from '../tiling';
 import { reduceTiles, type ClusterSumsCallback } from '../pairwise/cluster-sums';
+import { NearestClusters } from '../pairwise/nearest-clusters';
 import { reduceAllPairs } from '../pairwise/passes';
 import type { DistanceSpace } from '../pairwise/statistics';
-import { NearestClusters } from './nearest-clusters';
+import type { Partition } from '../partition';
+import { getMaxPanelRows, splitIntoPanels } from '../tiling';
 
 /** The last bound of a row is not refined. It bounds all the remaining clusters. */
 export const BOUNDS_PER_ROW = 4;
@@ -40,6 +41,22 @@ export class TopKBounds {
     bounds[offset] = bound;
     clusters[offset] = cluster;
   }
+}
+
+/** Fixed cost of setting up the tiles of one cluster. */
+const CLUSTER_COST = 5e5;
+
+/** Estimates the cost of refining one cluster for each of `rowCount` rows, which is the best case. */
+export function estimateRefinementCost(
+  rowCount: number,
+  { sampleCount: n, clusterCount, sizes }: Partition,
+  dimensions: number,
+): number {
+  // Assumes that a cluster is the nearest with probability proportional to its size.
+  const squares = sizes.reduce((sum, size) => sum + size * size, 0);
+  const nearestSize =
+    sizes.reduce((sum, size) => sum + (size * (squares - size * size)) / (n - size), 0) / n;
+  return estimatePairsCost(rowCount * nearestSize, dimensions) + CLUSTER_COST * clusterCount;
 }
 
 /** Refines the bounds of all rows one rank at a time, so that tiles are full. */

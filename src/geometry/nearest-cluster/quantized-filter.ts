@@ -46,7 +46,11 @@ export function* boundByQuantization(
       if (clusters[i] !== cluster) topBounds.insert(start + i, cluster, factor * sums[i]);
     }
   };
-  const tileOptions = { distance, scope: 'between', quantizedScale: quantization.scale } as const;
+  const tileOptions = {
+    distance,
+    scope: 'inter-cluster',
+    quantizedScale: quantization.scale,
+  } as const;
   yield* reduceTiles(
     tileOptions,
     [partition],
@@ -69,7 +73,7 @@ export function* findSeparationByFilter(
   const { distance, points } = space;
   const quantization = estimateQuantizationParams({ points, indices: partition.rows });
   const panels = yield* createQuantizedPanels(space, partition, partition.rows, quantization);
-  const exact = { distance, scope: 'between', sums: 'rows', hasExtrema: true } as const;
+  const exact = { distance, scope: 'inter-cluster', sums: 'rows', hasExtrema: true } as const;
   const quantized = { ...exact, quantizedScale: quantization.scale };
   const boundedTiles: { bound: number; rows: Panel; columns: Panel }[] = [];
   yield* generateTiles(quantized, panels, undefined, ({ extrema }, rows, columns) => {

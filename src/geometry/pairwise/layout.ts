@@ -6,8 +6,8 @@
  * their sums can cost more than the distances. A one-way pass computes each distance twice, but
  * only its row panels must be small. It is cheaper if many labelings share the pass.
  */
+import { estimateDistanceCost, type BaseDistance } from '../../distance/base-distances';
 import { getKernelForDistance } from '../../distance/compute-tile';
-import { estimateDistanceCost, type BaseDistance } from '../../distance/distance-functions';
 import type { Partition } from '../partition';
 import { getMaxPanelRows } from '../tiling';
 

@@ -7,15 +7,21 @@
  */
 import { getPaddedLength, type Panel, type TileOptions } from '../../distance/tile';
 import type { Job } from '../../jobs/job';
+import type { Coroutine } from '../../numeric/coroutine';
 import { countingSort } from '../../numeric/counting-sort';
 import { range } from '../../numeric/ranges';
-import type { Coroutine } from '../../numeric/coroutine';
 import type { Partition } from '../partition';
-import { splitIntoPanels, getMaxPanelRows } from '../tiling';
+import { getMaxPanelRows, splitIntoPanels } from '../tiling';
 import { reduceTiles, type ClusterSumsCallback } from './cluster-sums';
 import { selectTileLayout } from './layout';
-import { createDistanceSums, isExtremum, pickStatistics } from './statistics';
-import type { PairwiseStatisticName, DistanceSpace, DistanceStatistics } from './statistics';
+import {
+  createDistanceSums,
+  isExtremum,
+  pickStatistics,
+  type DistanceSpace,
+  type DistanceStatistics,
+  type PairwiseStatisticName,
+} from './statistics';
 
 /** The running statistics of one labeling. A pass returns only those that it completes. */
 type StatisticsAccumulator = {
@@ -65,7 +71,7 @@ export function* reduceIntraClusterPairs<Name extends 'intraClusterSums' | 'diam
   const accumulator = createAccumulator(partition);
   const tileOptions = {
     distance,
-    scope: 'within',
+    scope: 'intra-cluster',
     hasExtrema: requestedNames.some(isExtremum),
   } as const;
   const size = getMaxPanelRows(points.dimensions);

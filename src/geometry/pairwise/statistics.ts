@@ -1,8 +1,8 @@
 /** The distance statistics from which SI, DHI and DI are computed. */
-import type { BaseDistance } from '../../distance/distance-functions';
+import type { BaseDistance } from '../../distance/base-distances';
 import type { Points } from '../../input/points';
-import { NearestClusters } from '../nearest-cluster/nearest-clusters';
 import type { Partition } from '../partition';
+import { NearestClusters } from './nearest-clusters';
 
 /** A set of points and the distance between them. */
 export interface DistanceSpace {

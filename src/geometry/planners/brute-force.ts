@@ -2,36 +2,30 @@
  * Plans the brute-force passes, which support any distance between dense rows. A custom function
  * uses only these; the planners of the named distances add fast paths.
  */
-import { estimateDistanceCost, type BaseDistance } from '../../distance/distance-functions';
-import { checkRowPairCount } from '../../input/limits';
+import { estimateDistanceCost, type BaseDistance } from '../../distance/base-distances';
+import { assertRowPairCount } from '../../input/limits';
 import type { Points } from '../../input/points';
 import type { Job } from '../../jobs/job';
 import { createLazy, type Lazy } from '../../jobs/lazy';
-import {
-  estimateCentroidCost,
-  findCentroids,
-  type DenseCentroidStatistics,
-} from '../centroids/centroids';
-import type { CentroidInput } from '../centroids/nearest-centroid';
+import type { DenseCentroidStatistics } from '../centroids/dense-centroids';
 import { selectTileLayout } from '../pairwise/layout';
 import { reduceAllPairs, reduceIntraClusterPairs } from '../pairwise/passes';
 import type {
-  PairwiseStatisticName,
   DistanceSpace,
-  StatisticName,
   DistanceStatistics,
+  PairwiseStatisticName,
+  StatisticName,
 } from '../pairwise/statistics';
-import { planSeparation } from '../separation/select-strategy';
-import { Planner, type Strategy, type DenseInput } from './planner';
+import type { CentroidInput } from './centroids';
+import { Planner, type DenseInput, type Strategy } from './planner';
+import { planSeparation } from './separation';
 
-export interface BruteForceInput extends DenseInput, CentroidInput<Points> {
-  readonly distance: BaseDistance;
+export interface DenseCentroidInput extends DenseInput, CentroidInput<Points> {
   readonly centroids: Lazy<DenseCentroidStatistics>;
 }
 
-export function planCentroids({ X, points, partition }: DenseInput): Lazy<DenseCentroidStatistics> {
-  const cost = estimateCentroidCost(partition, X.dimensions);
-  return createLazy([points], cost, (validatedPoints) => findCentroids(validatedPoints, partition));
+export interface BruteForceInput extends DenseCentroidInput {
+  readonly distance: BaseDistance;
 }
 
 export class BruteForcePlanner extends Planner<BruteForceInput> {
@@ -44,8 +38,8 @@ export class BruteForcePlanner extends Planner<BruteForceInput> {
    */
   get allPairsPass(): Strategy {
     if (this.#allPairsPass) return this.#allPairsPass;
-    const { source, subsample } = this;
-    const { distance, X, partition } = source;
+    const { input, subsample } = this;
+    const { distance, X, partition } = input;
     const requestedNames: PairwiseStatisticName[] = ['intraClusterSums', 'nearest'];
     if (!subsample) requestedNames.push('interClusterSums', 'separation', 'diameter');
     const { cost } = selectTileLayout(distance, X.dimensions, [partition], subsample?.size);
@@ -65,7 +59,7 @@ export class BruteForcePlanner extends Planner<BruteForceInput> {
     job: (space: DistanceSpace) => Job<Value>,
     supersededBy?: Lazy<Value>,
   ) {
-    const { distance, points } = this.source;
+    const { distance, points } = this.input;
     return createLazy(
       [points],
       cost,
@@ -75,9 +69,9 @@ export class BruteForcePlanner extends Planner<BruteForceInput> {
   }
 
   protected selectStrategy(name: StatisticName): Strategy {
-    checkRowPairCount(this.scoredRowCount, this.source.partition.sampleCount);
+    assertRowPairCount(this.scoredRowCount, this.input.partition.sampleCount);
     if (name === 'separation') {
-      return planSeparation(this.source, this.planSeparationPass(), this.allPairsPass);
+      return planSeparation(this.input, this.planSeparationPass(), this.allPairsPass);
     }
     if (name !== 'intraClusterSums' && name !== 'diameter') return this.allPairsPass;
     return (this.#intraClusterPass ??= this.#planIntraClusterPass());
@@ -89,8 +83,8 @@ export class BruteForcePlanner extends Planner<BruteForceInput> {
   }
 
   #planIntraClusterPass(): Strategy {
-    const { source, subsample } = this;
-    const { distance, X, partition } = source;
+    const { input, subsample } = this;
+    const { distance, X, partition } = input;
     // A subsample can't use symmetry, so each of its rows is paired with its whole cluster.
     const fraction = subsample ? (2 * subsample.size) / partition.sampleCount : 1;
     const cost =
@@ -98,8 +92,12 @@ export class BruteForcePlanner extends Planner<BruteForceInput> {
     const requestedNames = subsample
       ? (['intraClusterSums'] as const)
       : (['intraClusterSums', 'diameter'] as const);
-    const job = (space: DistanceSpace) =>
+    const runIntraClusterPass = (space: DistanceSpace) =>
       reduceIntraClusterPairs(space, partition, requestedNames, subsample?.rows);
-    return this.planPairwiseJob<Partial<DistanceStatistics>>(cost, job, this.allPairsPass);
+    return this.planPairwiseJob<Partial<DistanceStatistics>>(
+      cost,
+      runIntraClusterPass,
+      this.allPairsPass,
+    );
   }
 }

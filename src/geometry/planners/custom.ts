@@ -1,85 +1,15 @@
 /** A custom distance function is validated on a few rows, and then takes the brute-force passes. */
-import { toPlainArrays } from '../../distance/distance-functions';
+import { assertDissimilarity } from '../../distance/probe';
 import type { CustomDistance } from '../../input/options';
-import type { Points } from '../../input/points';
 import { createLazy } from '../../jobs/lazy';
-import { compareRows } from '../../numeric/buffers';
-import { selectEvenlySpaced } from '../../numeric/ranges';
-import type { Coroutine } from '../../numeric/coroutine';
-import type { Partition } from '../partition';
-import { BruteForcePlanner, type BruteForceInput } from './brute-force';
-
-const PROBE_ROW_COUNT = 6;
-
-/** Results up to this may be rounding error alone: acos of 1 less a few float32 ulps is 1e-3. */
-const MAX_ROUNDING_ERROR = 2e-3;
-
-/** Maximum median of d(x, x), and maximum mean of |d(a, b) − d(b, a)|, over the mean distance. */
-const MAX_SELF_DISTANCE_RATIO = 0.25;
-const MAX_ASYMMETRY_RATIO = 0.01;
+import { BruteForcePlanner, type DenseCentroidInput } from './brute-force';
 
 export function createCustomPlanner(
-  source: Omit<BruteForceInput, 'distance'>,
+  input: DenseCentroidInput,
   distance: CustomDistance,
 ): BruteForcePlanner {
-  const points = createLazy([], 0, () => assertDissimilarity(distance, source.X, source.partition));
-  return new BruteForcePlanner({ ...source, points, distance });
-}
-
-/**
- * Throws if `distance` is clearly a similarity or asymmetric. Results that are not finite are
- * skipped: the pass rejects them for two rows, and never requests d(x, x).
- */
-function* assertDissimilarity(
-  distance: CustomDistance,
-  points: Points,
-  partition: Partition,
-): Coroutine<Points> {
-  const indices = selectEvenlySpaced(
-    partition.rows,
-    Math.min(PROBE_ROW_COUNT, partition.sampleCount),
+  const points = createLazy([], 0, () =>
+    assertDissimilarity(distance, { points: input.X, indices: input.partition.rows }),
   );
-  const rows = yield* toPlainArrays({ points, indices });
-  const selfDistances: { i: number; value: number }[] = [];
-  const pairs: { i: number; j: number; value: number; reverse: number; asymmetry: number }[] = [];
-  for (let i = 0; i < rows.length; i++) {
-    const value = distance(rows[i], rows[i]);
-    if (Number.isFinite(value)) selfDistances.push({ i, value });
-    for (let j = i + 1; j < rows.length; j++) {
-      if (compareRows(points.data, points.dimensions, indices[i], indices[j]) === 0) continue;
-      const [value, reverse] = [distance(rows[i], rows[j]), distance(rows[j], rows[i])];
-      if (![value, reverse].every(Number.isFinite)) continue;
-      pairs.push({ i, j, value, reverse, asymmetry: Math.abs(value - reverse) });
-    }
-    yield 0;
-  }
-  if (pairs.length === 0) return points;
-
-  const formatCall = (i: number, j: number, value: number) => {
-    return `distance(X[${indices[i]}], X[${indices[j]}]) is ${value}`;
-  };
-  const computeMean = (values: number[]) => values.reduce((a, b) => a + b) / values.length;
-  const meanDistance = computeMean(pairs.map(({ value, reverse }) => Math.max(value, reverse)));
-  // The median ignores a few special rows, such as all-zero ones under a cosine formula.
-  const median = selfDistances
-    .sort((a, b) => a.value - b.value)
-    .at((selfDistances.length - 1) >> 1);
-  if (
-    median &&
-    median.value > Math.max(MAX_SELF_DISTANCE_RATIO * meanDistance, MAX_ROUNDING_ERROR)
-  ) {
-    throw new RangeError(
-      `${formatCall(median.i, median.i, median.value)}; expected 0 for a row and itself. ` +
-        'If it is a similarity, convert it to a dissimilarity, such as 1 - similarity',
-    );
-  }
-  const meanAsymmetry = computeMean(pairs.map(({ asymmetry }) => asymmetry));
-  if (meanDistance > MAX_ROUNDING_ERROR && meanAsymmetry > MAX_ASYMMETRY_RATIO * meanDistance) {
-    const [{ i, j, value, reverse }] = pairs.sort((a, b) => b.asymmetry - a.asymmetry);
-    throw new RangeError(
-      `${formatCall(i, j, value)} and ${formatCall(j, i, reverse)}; expected a symmetric ` +
-        'function. Average the two directions',
-    );
-  }
-  return points;
+  return new BruteForcePlanner({ ...input, points, distance });
 }

@@ -2,7 +2,7 @@
 import { isExtremum, type StatisticName } from '../pairwise/statistics';
 import { BruteForcePlanner } from './brute-force';
 import type { Strategy } from './planner';
-import { isSortingCheaper, planSortedSums } from './sorted-sums';
+import { isSortingCheaper, planSortedSums } from './sorting';
 
 export class ManhattanPlanner extends BruteForcePlanner {
   protected override selectStrategy(name: StatisticName): Strategy {

@@ -4,21 +4,21 @@
  */
 import type { Points } from '../../input/points';
 import { deriveLazy, deriveLazyFromAll, type Lazy } from '../../jobs/lazy';
-import type { FeatureCache } from '../feature-cache';
+import type { FeatureCache } from './feature-cache';
 import {
   pickStatistics,
   type StatisticName,
   type DistanceStatistics,
 } from '../pairwise/statistics';
 import type { Partition } from '../partition';
-import { Subsample } from './subsample';
+import { Subsample } from '../subsample';
 
 /** The data from which a planner computes statistics. */
 export interface PlannerInput<Rows = unknown> {
   /** X after the validation and scaling that the distance requires. */
   readonly points: Lazy<Rows>;
   readonly partition: Partition;
-  /** Under cosine and correlation distance, the rows that have no direction. */
+  /** Under cosine and correlation distance, the included rows whose unit row is 0. */
   readonly zeroRows?: Lazy<number[]>;
 }
 
@@ -39,33 +39,33 @@ export abstract class Planner<Input extends PlannerInput = PlannerInput> {
   #lastSubsampled?: Planner<Input>;
 
   constructor(
-    readonly source: Input,
+    readonly input: Input,
     /** If set, only `intraClusterSums` and `nearest` are available, and only for its rows. */
     readonly subsample?: Subsample,
   ) {}
 
   /** The scored rows, sorted by cluster. */
   get rows(): Int32Array {
-    return (this.subsample ?? this.source.partition).rows;
+    return (this.subsample ?? this.input.partition).rows;
   }
 
   /** The length of `rows`, without drawing the subsample. */
   get scoredRowCount(): number {
-    return this.subsample?.size ?? this.source.partition.sampleCount;
+    return this.subsample?.size ?? this.input.partition.sampleCount;
   }
 
   /** Returns the planner for a seeded subsample of the rows. Only the latest one is cached. */
   withSubsample(size = Infinity, seed = 0): Planner<Input> {
-    const { partition } = this.source;
+    const { partition } = this.input;
     if (size >= partition.sampleCount) return this;
     const last = this.#lastSubsampled;
     if (last?.subsample?.seed === seed && last.scoredRowCount === size) return last;
     const PlannerClass = this.constructor as new (
-      source: Input,
+      input: Input,
       subsample: Subsample,
     ) => Planner<Input>;
     return (this.#lastSubsampled = new PlannerClass(
-      this.source,
+      this.input,
       new Subsample(partition, size, seed),
     ));
   }
@@ -96,7 +96,7 @@ export interface SharedPass {
  * candidates first, so that it can share a pass among those that read distance statistics.
  */
 export interface Evaluation<Value = unknown> {
-  /** The source and the names of the statistics that the formula reads, if it reads any. */
+  /** The planner and the names of the statistics that the formula reads, if it reads any. */
   readonly planner?: Planner;
   readonly names?: readonly StatisticName[];
   /** Plans the formula. Statistics that `shared` lacks use the planner's own strategies. */
@@ -108,7 +108,7 @@ export function requestStatistics<Name extends StatisticName, Value>(
   names: readonly Name[],
   formula: (statistics: Pick<DistanceStatistics, Name>) => Value,
 ): Evaluation<Value> {
-  const plan = (shared?: SharedPass) => {
+  const planFormula = (shared?: SharedPass) => {
     if (!shared) return deriveLazy([planner.plan(names)], formula);
     const isShared = (name: Name) => shared.names.includes(name);
     const others = planner.plan(names.filter((name) => !isShared(name)));
@@ -118,5 +118,5 @@ export function requestStatistics<Name extends StatisticName, Value>(
       );
     });
   };
-  return { planner, names, plan };
+  return { planner, names, plan: planFormula };
 }

@@ -10,14 +10,15 @@
 import type { Points } from '../../input/points';
 import { scaleProgress, type Job } from '../../jobs/job';
 import { collectLazy, createLazy, deriveLazy, deriveLazyFromAll, sumCosts } from '../../jobs/lazy';
-import { mapCooperatively, type Coroutine } from '../../numeric/coroutine';
-import { selectTileLayout, getMaxSlotCount, getMemoryBudget } from '../pairwise/layout';
+import { mapWithYields, type Coroutine } from '../../numeric/coroutine';
+import { getMaxSlotCount, getMemoryBudget, selectTileLayout } from '../pairwise/layout';
 import { reduceAllPairs } from '../pairwise/passes';
-import type { PairwiseStatisticName, DistanceStatistics } from '../pairwise/statistics';
+import type { DistanceStatistics, PairwiseStatisticName } from '../pairwise/statistics';
 import type { Partition } from '../partition';
+import { mergeRowLists } from '../subsample';
 import { getMaxPanelRows } from '../tiling';
 import { BruteForcePlanner } from './brute-force';
-import type { Planner, Evaluation, Strategy, SharedPass } from './planner';
+import type { Evaluation, Planner, SharedPass, Strategy } from './planner';
 
 /** The shareable statistics that all evaluations request from one planner. */
 interface PassRequest {
@@ -40,9 +41,9 @@ export function* planBatchPasses(
 ): Coroutine<[Planner, SharedPass][]> {
   const requests = mergeRequests(evaluations);
   // Selecting strategies takes most of the planning time. The planners cache them.
-  yield* mapCooperatively(requests, getStrategies);
+  yield* mapWithYields(requests, getStrategies);
   const batches = groupBySubsample(requests).flatMap(splitByMemory).flatMap(splitBySlots);
-  const passes = yield* mapCooperatively(batches, (batch) =>
+  const passes = yield* mapWithYields(batches, (batch) =>
     isSharingCheaper(batch) ? planBatch(batch) : [],
   );
   return passes.flat();
@@ -71,7 +72,7 @@ function groupBySubsample(requests: PassRequest[]): PassRequest[][] {
 
 /** Preserves the candidate order, so that each batch is released before the next runs. */
 function splitByMemory(requests: PassRequest[]): PassRequest[][] {
-  const { X, partition } = requests[0].planner.source;
+  const { X, partition } = requests[0].planner.input;
   const size = Math.ceil(
     getMemoryBudget(partition, X.dimensions) / (DOUBLES_PER_ROW * partition.rowCount),
   );
@@ -84,11 +85,11 @@ function splitByMemory(requests: PassRequest[]): PassRequest[][] {
  * is then first in its batch and determines the row order, so it needs the fewest partial sums.
  */
 function splitBySlots(requests: PassRequest[]): PassRequest[][] {
-  const getClusterCount = ({ planner }: PassRequest) => planner.source.partition.clusterCount;
+  const getClusterCount = ({ planner }: PassRequest) => planner.input.partition.clusterCount;
   const batches: PassRequest[][] = [];
   let slots = Infinity;
   for (const request of requests.sort((a, b) => getClusterCount(b) - getClusterCount(a))) {
-    const { X, partition } = request.planner.source;
+    const { X, partition } = request.planner.input;
     const slotCount = getMaxSlotCount(getMaxPanelRows(X.dimensions), [partition]);
     if (slots + slotCount > MAX_BATCH_SLOTS) {
       batches.push([]);
@@ -108,7 +109,7 @@ function isSharingCheaper(batch: PassRequest[]): boolean {
 function planBatch(batch: PassRequest[]): [Planner, SharedPass][] {
   const plannedCost = estimateSharedCost(batch);
   // The labelings have the same points, but each validates the rows that it scores.
-  const validations = batch.map(({ planner }) => planner.source.points);
+  const validations = batch.map(({ planner }) => planner.input.points);
   const validatedPoints = deriveLazyFromAll(validations, ([points]) => points);
   const pass = createLazy([validatedPoints], plannedCost, (points) =>
     runBatch(batch, points, plannedCost),
@@ -124,17 +125,16 @@ function* runBatch(
   points: Points,
   plannedCost: number,
 ): Job<Partial<DistanceStatistics>[]> {
-  const { source, subsample } = batch[0].planner;
-  const rows =
-    subsample && Int32Array.from(new Set(batch.flatMap(({ planner }) => [...planner.rows])));
+  const { input, subsample } = batch[0].planner;
+  const rows = subsample && mergeRowLists(batch.map(({ planner }) => planner.rows));
   const sharedCost = estimateSharedCost(batch, rows?.length);
   const separateCost = yield* estimateSeparateCost(batch.flatMap(getStrategies), sharedCost);
   if (separateCost < sharedCost) {
-    return yield* scaleProgress(runSeparately(batch), plannedCost / separateCost);
+    return yield* scaleProgress(runSeparateStrategies(batch), plannedCost / separateCost);
   }
   const requestedNames = [...new Set(batch.flatMap(({ names }) => names))];
   const pass = reduceAllPairs(
-    { distance: source.distance, points },
+    { distance: input.distance, points },
     getPartitions(batch),
     requestedNames,
     rows,
@@ -146,15 +146,15 @@ function estimateSharedCost(
   batch: PassRequest[],
   sampleSize = batch[0].planner.subsample?.size,
 ): number {
-  const { distance, X } = batch[0].planner.source;
+  const { distance, X } = batch[0].planner.input;
   return selectTileLayout(distance, X.dimensions, getPartitions(batch), sampleSize).cost;
 }
 
 function getPartitions(batch: PassRequest[]): Partition[] {
-  return batch.map(({ planner }) => planner.source.partition);
+  return batch.map(({ planner }) => planner.input.partition);
 }
 
-function runSeparately(batch: PassRequest[]): Job<Partial<DistanceStatistics>[]> {
+function runSeparateStrategies(batch: PassRequest[]): Job<Partial<DistanceStatistics>[]> {
   const plans = batch.map(({ planner, names }) => planner.plan(names));
   return collectLazy(plans).computeWithDependencies();
 }

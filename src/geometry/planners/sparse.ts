@@ -1,16 +1,16 @@
 /** Plans the statistics of sparse rows: in closed form where one exists, or else by one pass. */
-import type { NamedBaseDistance } from '../../distance/distance-functions';
-import { checkRowPairCount } from '../../input/limits';
-import type { Job } from '../../jobs/job';
-import { createLazy } from '../../jobs/lazy';
-import { findMax, findMin } from '../../numeric/floating-point';
+import type { NamedBaseDistance } from '../../distance/base-distances';
+import type { SparseFeatures } from '../../input/csr';
+import { assertRowPairCount } from '../../input/limits';
+import { createLazy, deriveLazy, type Lazy } from '../../jobs/lazy';
+import { estimatePairsCost } from '../../numeric/coroutine';
 import type { SparsePoints } from '../../numeric/sparse-rows';
-import { planCentroidSeparation, type CentroidInput } from '../centroids/nearest-centroid';
-import { createDistanceSums, isExtremum } from '../pairwise/statistics';
-import type { DistanceStatistics, StatisticName } from '../pairwise/statistics';
-import { scanSparseDistances } from '../sparse/distances';
-import { splitFrequentColumns } from '../sparse/frequent-columns';
-import type { DistanceVisitor } from '../tiling';
+import { isExtremum, type StatisticName } from '../pairwise/statistics';
+import type { Partition } from '../partition';
+import { computeSparseCentroids, estimateSparseCentroidCost } from '../sparse/sparse-centroids';
+import { reduceSparsePairs } from '../sparse/sparse-passes';
+import { planCentroidSeparation, type CentroidInput } from './centroids';
+import { getSparseFeatureCache } from './feature-cache';
 import { Planner, type Strategy } from './planner';
 import { planClosedForm } from './sqeuclidean';
 
@@ -23,16 +23,21 @@ export class SparsePlanner extends Planner<SparseInput> {
   #fullPass?: Strategy;
 
   protected selectStrategy(name: StatisticName): Strategy {
-    const { distance, points, partition, pairCost } = this.source;
+    const { distance, points, partition, pairCost } = this.input;
     if (name === 'centroidSeparation') return planCentroidSeparation(this);
-    if (distance === 'sqeuclidean' && !isExtremum(name)) return planClosedForm(this, name);
-    checkRowPairCount(this.scoredRowCount, partition.sampleCount);
+    assertRowPairCount(this.scoredRowCount, partition.sampleCount);
     const pairCount = (this.scoredRowCount * partition.sampleCount) / (this.subsample ? 1 : 2);
     const planPass = (hasExtrema: boolean, supersededBy?: Strategy) =>
       createLazy(
         [points],
         pairCount * pairCost,
-        (rows) => reduceSparsePairs(this, rows, hasExtrema),
+        (rows) =>
+          reduceSparsePairs(
+            { distance, points: rows, pairCost },
+            partition,
+            hasExtrema,
+            this.subsample?.rows,
+          ),
         supersededBy,
       );
     this.#fullPass ??= planPass(true);
@@ -40,74 +45,29 @@ export class SparsePlanner extends Planner<SparseInput> {
   }
 }
 
-/**
- * Scans the rows in cluster order. Without a subsample, each distance is computed once and also
- * added to the later row's sum, which is complete when the scan leaves the cluster.
- */
-function* reduceSparsePairs(
-  { source: { distance, partition, pairCost }, rows, subsample }: SparsePlanner,
-  points: SparsePoints,
-  hasExtrema: boolean,
-): Job<Partial<DistanceStatistics>> {
-  const { clusterOf, clusterCount, sizes } = partition;
-  const statistics = { ...createDistanceSums(partition), separation: Infinity, diameter: 0 };
-  const addSum = (row: number, cluster: number, sum: number) => {
-    if (cluster === clusterOf[row]) statistics.intraClusterSums[row] += sum;
-    else {
-      statistics.interClusterSums[clusterOf[row]] += sum;
-      statistics.nearest.update(row, cluster, sum / sizes[cluster]);
-    }
-  };
-  const columnSums = new Float64Array(partition.sampleCount);
-  const visit: DistanceVisitor = (i, distances, _, from) => {
-    const ownCluster = clusterOf[rows[i]];
-    for (let k = subsample ? 0 : ownCluster, start = from; k < clusterCount; k++) {
-      const end = partition.getEndOffset(k);
-      addSum(rows[i], k, accumulateRange(columnSums, distances, start, end));
-      if (hasExtrema && k === ownCluster) {
-        statistics.diameter = Math.max(
-          statistics.diameter,
-          findMax(distances.subarray(start, end)),
-        );
-        statistics.separation = Math.min(statistics.separation, findMin(distances.subarray(end)));
-      }
-      start = end;
-    }
-    if (subsample || from < partition.getEndOffset(ownCluster)) return;
-    for (let j = from - sizes[ownCluster]; j < rows.length; j++) {
-      addSum(rows[j], ownCluster, columnSums[j]);
-      columnSums[j] = 0;
-    }
-  };
-  const targets = subsample && { points, indices: partition.rows };
-  const split = yield* splitFrequentColumns(points);
-  yield* scanSparseDistances(
-    { distance, pairCost, split },
-    { points, indices: rows },
-    targets,
-    visit,
-  );
-  return statistics;
+export class SparseSqeuclideanPlanner extends SparsePlanner {
+  protected override selectStrategy(name: StatisticName): Strategy {
+    return isExtremum(name) ? super.selectStrategy(name) : planClosedForm(this, name);
+  }
 }
 
-/** Adds `values[j]` to `totals[j]` for j in [from, to), and returns the sum of those values. */
-function accumulateRange(totals: Float64Array, values: Float64Array, from: number, to: number) {
-  let sum = 0;
-  let j = from;
-  for (; j + 3 < to; j += 4) {
-    const a = values[j];
-    const b = values[j + 1];
-    const c = values[j + 2];
-    const d = values[j + 3];
-    totals[j] += a;
-    totals[j + 1] += b;
-    totals[j + 2] += c;
-    totals[j + 3] += d;
-    sum += a + b + (c + d);
-  }
-  for (; j < to; j++) {
-    totals[j] += values[j];
-    sum += values[j];
-  }
-  return sum;
+export function createSparseCosinePlanner(X: SparseFeatures, partition: Partition): Planner {
+  const isEmpty = (row: number) => X.indptr[row] === X.indptr[row + 1];
+  return new SparseSqeuclideanPlanner({
+    ...createCentroidInput(X, getSparseFeatureCache(X).unitRows, partition),
+    distance: 'sqeuclidean',
+    zeroRows: deriveLazy([], () => partition.filterRows(isEmpty)),
+  });
+}
+
+export function createCentroidInput(
+  X: SparsePoints,
+  points: Lazy<SparsePoints>,
+  partition: Partition,
+) {
+  const pairCost = estimatePairsCost(1, X.data.length / partition.rowCount);
+  const centroids = createLazy([points], estimateSparseCentroidCost(partition), (rows) =>
+    computeSparseCentroids(rows, partition, pairCost),
+  );
+  return { points, partition, pairCost, centroids };
 }

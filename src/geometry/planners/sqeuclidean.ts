@@ -1,24 +1,14 @@
-/**
- * Sums of squared distances need no pairs of rows. By Huygens' theorem, the sum from x to cluster
- * k is n_k‖x − c_k‖² + W_k. Only the minimum and the maximum distance need a brute-force pass.
- *
- * Under cosine distance, an all-zero row counts as orthogonal to every other row: at a squared
- * distance of 2. Its unit row is 0, so each all-zero row of a pair adds 1 to the closed form.
- */
+/** Sums of squared distances have a closed form. Only the extrema need a brute-force pass. */
 import { deriveLazy } from '../../jobs/lazy';
-import { planNearestCentroids, type CentroidInput } from '../centroids/nearest-centroid';
-import type { Dispersion } from '../centroids/statistics';
-import { isExtremum } from '../pairwise/statistics';
-import type {
-  PairwiseStatisticName,
-  StatisticName,
-  DistanceStatistics,
-} from '../pairwise/statistics';
-import type { Partition } from '../partition';
+import {
+  computeClosedFormSums,
+  computeMeanOffsets,
+  setZeroRowMeans,
+} from '../centroids/closed-form';
+import { isExtremum, type PairwiseStatisticName, type StatisticName } from '../pairwise/statistics';
 import { BruteForcePlanner } from './brute-force';
+import { planNearestCentroids, type CentroidInput } from './centroids';
 import type { Planner, Strategy } from './planner';
-
-const ORTHOGONAL_DISTANCE = 2;
 
 export class SqeuclideanPlanner extends BruteForcePlanner {
   override isShareable(name: StatisticName): name is PairwiseStatisticName {
@@ -31,47 +21,17 @@ export class SqeuclideanPlanner extends BruteForcePlanner {
 }
 
 export function planClosedForm(planner: Planner<CentroidInput>, name: StatisticName): Strategy {
-  const { partition, centroids, zeroRows = deriveLazy([], () => []) } = planner.source;
+  const { partition, centroids, zeroRows = deriveLazy([], () => []) } = planner.input;
   if (name === 'interClusterSums') return planner.getStrategy('intraClusterSums');
   if (name === 'intraClusterSums') {
-    return deriveLazy([centroids, zeroRows], (...values) => computeSums(partition, ...values));
+    return deriveLazy([centroids, zeroRows], (...values) =>
+      computeClosedFormSums(partition, ...values),
+    );
   }
-  const variances = deriveLazy([centroids, zeroRows], ({ scatters }, rows) =>
-    countByCluster(partition, rows).map((count, k) => (scatters[k] + count) / partition.sizes[k]),
+  const offsets = deriveLazy([centroids, zeroRows], (...values) =>
+    computeMeanOffsets(partition, ...values),
   );
-  return deriveLazy([planNearestCentroids(planner, variances), zeroRows], (nearest, rows) => {
-    for (const row of rows) nearest.means[row] = ORTHOGONAL_DISTANCE;
-    return { nearest };
-  });
-}
-
-function countByCluster({ clusterOf, clusterCount }: Partition, rows: number[]): Float64Array {
-  const counts = new Float64Array(clusterCount);
-  for (const row of rows) counts[clusterOf[row]]++;
-  return counts;
-}
-
-/** Computes the sums from each row to its own cluster, and from each cluster to all the others. */
-function computeSums(
-  partition: Partition,
-  { squaredRadii, scatters, squaredOffsets, within, between }: Dispersion,
-  zeroRows: number[],
-): Pick<DistanceStatistics, 'intraClusterSums' | 'interClusterSums'> {
-  const { clusterOf, sampleCount: n, sizes } = partition;
-  const zeroCounts = countByCluster(partition, zeroRows);
-  const intraClusterSums = new Float64Array(clusterOf.length);
-  for (let row = 0; row < clusterOf.length; row++) {
-    const k = clusterOf[row];
-    if (k >= 0) intraClusterSums[row] = sizes[k] * squaredRadii[row] + scatters[k] + zeroCounts[k];
-  }
-  for (const row of zeroRows) {
-    intraClusterSums[row] = ORTHOGONAL_DISTANCE * (sizes[clusterOf[row]] - 1);
-  }
-  const interClusterSums = scatters.map((scatter, k) => {
-    // This is Σ n_j‖c_k − c_j‖² over all j, in which the term for k itself is 0.
-    const centroidScatter = n * squaredOffsets[k] + between;
-    const otherScatter = within - scatter + (zeroRows.length - zeroCounts[k]);
-    return (n - sizes[k]) * (scatter + zeroCounts[k]) + sizes[k] * (centroidScatter + otherScatter);
-  });
-  return { intraClusterSums, interClusterSums };
+  return deriveLazy([planNearestCentroids(planner, offsets), zeroRows], (...values) => ({
+    nearest: setZeroRowMeans(...values),
+  }));
 }

@@ -2,7 +2,7 @@
 import { range } from '../../numeric/ranges';
 import type { Coroutine } from '../../numeric/coroutine';
 import { findMax, findMin, sumCompensated } from '../../numeric/floating-point';
-import type { DenseCentroidStatistics } from '../centroids/centroids';
+import type { DenseCentroidStatistics } from '../centroids/dense-centroids';
 import type { SquareMatrix } from './within-scatter';
 
 /** A pivot below this, with the diagonal scaled to 1, makes **W** singular. */
@@ -151,9 +151,9 @@ export function* computeLogDetLu({ entries, size }: SquareMatrix): Coroutine<Sig
 }
 
 function findArgmax(from: number, to: number, getValue: (index: number) => number): number {
-  let pivotIndex = from;
-  for (let i = from + 1; i < to; i++) if (getValue(i) > getValue(pivotIndex)) pivotIndex = i;
-  return pivotIndex;
+  let maxIndex = from;
+  for (let i = from + 1; i < to; i++) if (getValue(i) > getValue(maxIndex)) maxIndex = i;
+  return maxIndex;
 }
 
 function dot(values: Float64Array, a: number, b: number, count: number): number {

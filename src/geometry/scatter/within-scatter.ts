@@ -2,7 +2,7 @@
 import type { Points } from '../../input/points';
 import type { FloatArray } from '../../numeric/buffers';
 import { iterateChunks, type Coroutine } from '../../numeric/coroutine';
-import type { DoubleDoublePoints } from '../centroids/centroids';
+import type { DoubleDoublePoints } from '../centroids/dense-centroids';
 import type { Partition } from '../partition';
 
 /** `entries` is row-major, of shape (size, size). */

@@ -6,15 +6,20 @@
  * own cluster. The tree is over rows, not clusters, so it also prunes nested and interleaved
  * clusters. Boxes prune little in many dimensions, so the search has a cost budget.
  */
-import { createDistanceRowWriter } from '../../distance/distance-functions';
-import type { BaseDistance, DistanceRowWriter } from '../../distance/distance-functions';
+import {
+  BASE_DISTANCES,
+  type BaseDistance,
+  type DistanceProperties,
+  type NamedBaseDistance,
+} from '../../distance/base-distances';
+import { createDistanceRowWriter, type DistanceRowWriter } from '../../distance/distance-functions';
 import { selectAllRows, type RowSet } from '../../distance/row-set';
 import type { Coroutine } from '../../numeric/coroutine';
 import type { Partition } from '../partition';
 import { buildKdTree, estimateKdTreeCost, getFirstRow, type KdTree } from './kd-tree';
 
 export interface SeparationQuery {
-  readonly distance: BaseDistance;
+  readonly distance: NamedBaseDistance;
   readonly rows: RowSet;
   readonly partition: Partition;
   /**
@@ -49,7 +54,7 @@ export function isTreeSearchUseful(
   rowCount: number,
   dimensions: number,
   fallbackCost: number,
-): boolean {
+): distance is NamedBaseDistance {
   if (typeof distance === 'function' || dimensions > MAX_DIMENSIONS) return false;
   // The risk of failure grows with the dimensions, so the tree must then be relatively cheaper.
   return (
@@ -87,6 +92,8 @@ class TreeSearch {
   /** The number of distances to rows and to boxes so far. */
   distanceCount = 0;
 
+  private readonly properties: DistanceProperties;
+
   // Per row, in tree order.
   private readonly clusters: Int32Array;
   private readonly cores: Float64Array;
@@ -104,6 +111,7 @@ class TreeSearch {
     const { rows, partition, cores } = query;
     const { order, leafCount } = tree;
     const { clusterOf } = partition;
+    this.properties = BASE_DISTANCES[query.distance];
     this.separations = new Float64Array(cores ? partition.clusterCount : 1).fill(Infinity);
     this.clusters = order.map((i) => clusterOf[rows.indices[i]]);
     this.cores = new Float64Array(order.length);
@@ -153,10 +161,9 @@ class TreeSearch {
   /** Returns a lower bound on the reachability from `row` to the other clusters in `node`. */
   private computeBound(node: number, row: number): number {
     if (this.nodeClusters[node] === this.clusters[row]) return Infinity;
-    const { distance } = this.query;
+    const { isAbsolute, isSqrtApplied } = this.properties;
     const { boxes, points } = this.tree;
     const { data, dimensions } = points;
-    const isManhattan = distance === 'manhattan';
     let sum = 0;
     for (let axis = 0, offset = 2 * node * dimensions; axis < dimensions; axis++, offset += 2) {
       const x = data[row * dimensions + axis];
@@ -164,10 +171,10 @@ class TreeSearch {
       const above = x - boxes[offset + 1];
       // At most one of them is positive. This selects it without an unpredictable branch.
       const difference = (below + Math.abs(below) + (above + Math.abs(above))) / 2;
-      sum += isManhattan ? difference : difference * difference;
+      sum += isAbsolute ? difference : difference * difference;
     }
     this.distanceCount++;
-    const boxDistance = distance === 'euclidean' ? Math.sqrt(sum) : sum;
+    const boxDistance = isSqrtApplied ? Math.sqrt(sum) : sum;
     return Math.max(boxDistance, this.cores[row], this.minCores[node]);
   }
 

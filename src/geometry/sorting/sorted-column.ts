@@ -93,7 +93,7 @@ export class SortedColumn {
       } else {
         pairedIndex = i + 1;
         const next = breakpoints[cursors[clusters[pairedIndex]]];
-        addSegmentsTwice(
+        addSegmentsToRowPair(
           segments,
           table,
           breakpoints[cursor],
@@ -133,7 +133,7 @@ function addSegments(segments: Float64Array, table: Float64Array, x: number, off
   }
 }
 
-function addSegmentsTwice(
+function addSegmentsToRowPair(
   segments: Float64Array,
   table: Float64Array,
   x: number,

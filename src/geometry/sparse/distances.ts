@@ -2,16 +2,17 @@
  * Computes distances between sparse rows as norm(x) + norm(y) − overlap, where only shared columns
  * contribute to the overlap. The norm is ‖x‖₁ under Manhattan distance, and otherwise ‖x‖².
  */
-import type { NamedBaseDistance } from '../../distance/distance-functions';
+import { BASE_DISTANCES, type NamedBaseDistance } from '../../distance/base-distances';
 import type { Job } from '../../jobs/job';
 import { iterateChunks, type Coroutine } from '../../numeric/coroutine';
 import {
+  computeNorm,
   SPARSE_ROWS_PER_CHUNK,
   visitDifferences,
   type SparsePoints,
 } from '../../numeric/sparse-rows';
 import type { DistanceVisitor } from '../tiling';
-import { writeFrequentDistances, type SplitPoints } from './frequent-columns';
+import { writeFrequentDistances, type ColumnSplit } from './frequent-columns';
 
 export interface SparseRowSet {
   readonly points: SparsePoints;
@@ -21,7 +22,7 @@ export interface SparseRowSet {
 interface SparseScanOptions {
   readonly distance: NamedBaseDistance;
   readonly pairCost: number;
-  readonly split?: SplitPoints;
+  readonly split?: ColumnSplit;
 }
 
 /** The entries of a row set by column (CSC), with each column's rows in ascending order. */
@@ -51,18 +52,17 @@ export function* scanSparseDistances(
   targets: SparseRowSet | undefined,
   visit: DistanceVisitor,
 ): Job {
-  const isManhattan = distance === 'manhattan';
-  const isSqrtApplied = distance === 'euclidean';
+  const { isAbsolute, isSqrtApplied, additiveDistance } = BASE_DISTANCES[distance];
   const { points, indices } = targets ?? rows;
   const queries = split?.rare ?? rows.points;
-  const index = yield* buildInvertedIndex({ points: split?.rare ?? points, indices }, isManhattan);
+  const index = yield* buildInvertedIndex({ points: split?.rare ?? points, indices }, isAbsolute);
   const completeDistanceRow = (distances: Float64Array, row: number, from: number) => {
-    const norm = computeNorm(queries, row, isManhattan);
-    subtractOverlaps(distances, queries, row, index, from, isManhattan);
+    const norm = computeNorm(queries, row, isAbsolute);
+    subtractOverlaps(distances, queries, row, index, from, isAbsolute);
     for (let j = from; ; j++) {
       j = finishDistances(distances, norm, index.norms, j, isSqrtApplied);
       if (j === distances.length) return;
-      const value = computeDirectDistance(rows.points, row, points, indices[j], isManhattan);
+      const value = computeDirectDistance(rows.points, row, points, indices[j], isAbsolute);
       distances[j] = isSqrtApplied ? Math.sqrt(value) : value;
     }
   };
@@ -77,7 +77,14 @@ export function* scanSparseDistances(
     if (!split) distances.fill(0, from);
     else if (i % blockRowCount === 0) {
       const blockRows = rows.indices.subarray(i, i + blockRowCount);
-      yield* writeFrequentDistances(block, isManhattan, split.frequent, blockRows, indices, from);
+      yield* writeFrequentDistances(
+        block,
+        additiveDistance,
+        split.frequent,
+        blockRows,
+        indices,
+        from,
+      );
     }
     completeDistanceRow(distances, rows.indices[i], from);
     visit(i, distances, 0, from, distances.length);
@@ -89,30 +96,22 @@ export function* scanSparseDistances(
   yield pairCount * pairCost;
 }
 
-export function computeNorm({ data, indptr }: SparsePoints, row: number, isManhattan = false) {
-  let norm = 0;
-  for (let p = indptr[row]; p < indptr[row + 1]; p++) {
-    norm += isManhattan ? Math.abs(data[p]) : data[p] * data[p];
-  }
-  return norm;
-}
-
 /** Returns the Manhattan or squared Euclidean distance, without cancellation. */
 export function computeDirectDistance(
   a: SparsePoints,
   i: number,
   b: SparsePoints,
   j: number,
-  isManhattan = false,
+  isAbsolute = false,
 ): number {
   let sum = 0;
   visitDifferences(a, i, b, j, (difference) => {
-    sum += isManhattan ? Math.abs(difference) : difference * difference;
+    sum += isAbsolute ? Math.abs(difference) : difference * difference;
   });
   return sum;
 }
 
-function* buildInvertedIndex(rowSet: SparseRowSet, isManhattan: boolean): Coroutine<InvertedIndex> {
+function* buildInvertedIndex(rowSet: SparseRowSet, isAbsolute: boolean): Coroutine<InvertedIndex> {
   const { data, indices: columns, indptr, dimensions } = rowSet.points;
   const { indices } = rowSet;
   // A counting sort, with the cursor of each column one index after its start.
@@ -120,7 +119,7 @@ function* buildInvertedIndex(rowSet: SparseRowSet, isManhattan: boolean): Corout
   const norms = new Float64Array(indices.length);
   yield* iterateChunks(indices.length, SPARSE_ROWS_PER_CHUNK, 0, (from, to) => {
     for (let i = from; i < to; i++) {
-      norms[i] = computeNorm(rowSet.points, indices[i], isManhattan);
+      norms[i] = computeNorm(rowSet.points, indices[i], isAbsolute);
       for (let p = indptr[indices[i]]; p < indptr[indices[i] + 1]; p++) cursors[columns[p] + 2]++;
     }
   });
@@ -146,7 +145,7 @@ function subtractOverlaps(
   row: number,
   { starts, rows, values }: InvertedIndex,
   from: number,
-  isManhattan: boolean,
+  isAbsolute: boolean,
 ): void {
   for (let p = indptr[row]; p < indptr[row + 1]; p++) {
     const x = data[p];
@@ -159,23 +158,23 @@ function subtractOverlaps(
       const b = rows[q - 1];
       const c = rows[q - 2];
       const d = rows[q - 3];
-      const aSum = distances[a] - computeOverlap(x, values[q], isManhattan);
-      const bSum = distances[b] - computeOverlap(x, values[q - 1], isManhattan);
-      const cSum = distances[c] - computeOverlap(x, values[q - 2], isManhattan);
-      const dSum = distances[d] - computeOverlap(x, values[q - 3], isManhattan);
+      const aSum = distances[a] - computeOverlap(x, values[q], isAbsolute);
+      const bSum = distances[b] - computeOverlap(x, values[q - 1], isAbsolute);
+      const cSum = distances[c] - computeOverlap(x, values[q - 2], isAbsolute);
+      const dSum = distances[d] - computeOverlap(x, values[q - 3], isAbsolute);
       distances[a] = aSum;
       distances[b] = bSum;
       distances[c] = cSum;
       distances[d] = dSum;
     }
     for (; q >= start && rows[q] >= from; q--) {
-      distances[rows[q]] -= computeOverlap(x, values[q], isManhattan);
+      distances[rows[q]] -= computeOverlap(x, values[q], isAbsolute);
     }
   }
 }
 
-function computeOverlap(x: number, y: number, isManhattan: boolean): number {
-  return isManhattan ? Math.abs(x) + Math.abs(y) - Math.abs(x - y) : 2 * x * y;
+function computeOverlap(x: number, y: number, isAbsolute: boolean): number {
+  return isAbsolute ? Math.abs(x) + Math.abs(y) - Math.abs(x - y) : 2 * x * y;
 }
 
 /**

@@ -3,6 +3,7 @@
  * terms dominate the time on text. They are copied into dense rows for the SIMD kernel, which also
  * keeps a column with a large offset from cancelling every distance.
  */
+import type { NamedBaseDistance } from '../../distance/base-distances';
 import type { Points } from '../../input/points';
 import { scaleProgress, type Job } from '../../jobs/job';
 import { iterateChunks, type Coroutine } from '../../numeric/coroutine';
@@ -10,7 +11,7 @@ import { SPARSE_ROWS_PER_CHUNK, type SparsePoints } from '../../numeric/sparse-r
 import { scanDistances } from '../tiling';
 
 /** The rows as the sum of two parts with disjoint columns. */
-export interface SplitPoints {
+export interface ColumnSplit {
   readonly frequent: Points;
   readonly rare: SparsePoints;
 }
@@ -22,7 +23,7 @@ const MIN_FREQUENCY = 0.15;
 const KERNEL_OVERHEAD = 0.8;
 
 /** Returns undefined if the frequent columns cost fewer scalar updates than KERNEL_OVERHEAD. */
-export function* splitFrequentColumns(points: SparsePoints): Coroutine<SplitPoints | undefined> {
+export function* splitFrequentColumns(points: SparsePoints): Coroutine<ColumnSplit | undefined> {
   const { data, indices, indptr } = points;
   const n = indptr.length - 1;
   const counts = new Int32Array(points.dimensions);
@@ -63,14 +64,14 @@ export function* splitFrequentColumns(points: SparsePoints): Coroutine<SplitPoin
 /** Writes the distances in the frequent columns to `block[i][j]`, for `targets` from `first` on. */
 export function writeFrequentDistances(
   block: Float64Array[],
-  isManhattan: boolean,
+  distance: NamedBaseDistance,
   points: Points,
   rows: Int32Array,
   targets: Int32Array,
   first: number,
 ): Job {
   const scan = scanDistances(
-    { distance: isManhattan ? 'manhattan' : 'sqeuclidean' },
+    { distance },
     { points, indices: rows },
     { points, indices: targets.subarray(first) },
     (i, distances, offset, from, to) => {

@@ -3,7 +3,7 @@ import { createEnumValidator, readOptions } from '../validators';
 import { isMap, isRecord } from '../type-guards';
 import { toLabelKey, type Label } from './labeling';
 
-type ById<Value> = Readonly<Record<string, Value>> | ReadonlyMap<unknown, Value>;
+type LabelsById<Value> = Readonly<Record<string, Value>> | ReadonlyMap<unknown, Value>;
 
 type MissingIdPolicy = 'refuse' | 'singletons' | 'drop' | 'null';
 
@@ -37,8 +37,8 @@ export function alignLabels<
   Pred extends Label | null | undefined,
   Policy extends MissingIdPolicy = 'refuse',
 >(
-  trueById: ById<True>,
-  predById: ById<Pred>,
+  trueById: LabelsById<True>,
+  predById: LabelsById<Pred>,
   options?: AlignOptions<Policy>,
 ): { yTrue: AlignedLabels<True, Policy>; yPred: AlignedLabels<Pred, Policy> };
 export function alignLabels(
@@ -51,8 +51,8 @@ export function alignLabels(
   const schema = { missing: createEnumValidator(['refuse', 'singletons', 'drop', 'null']) };
   const { missing = 'refuse' } = readOptions(options, schema, 'alignLabels');
   const toKey = isRecord(trueById) || isRecord(predById) ? String : toLabelKey;
-  const classes = readById(trueById, 'trueById', toKey);
-  const clusters = readById(predById, 'predById', toKey);
+  const classes = readLabelsById(trueById, 'trueById', toKey);
+  const clusters = readLabelsById(predById, 'predById', toKey);
   assertCommonId(classes, clusters);
   const [createMissingClass, createMissingCluster] = [classes, clusters].map((lookup) => {
     return missing === 'singletons' ? createSingletonLabeler(lookup) : () => null;
@@ -89,15 +89,15 @@ interface LabelLookup {
   forEach(visit: (label: unknown, id: unknown) => void): void;
 }
 
-function readById(byId: unknown, name: string, toKey: (id: unknown) => unknown): LabelLookup {
+function readLabelsById(byId: unknown, name: string, toKey: (id: unknown) => unknown): LabelLookup {
   if (isRecord(byId)) {
     const ids = Object.keys(byId);
-    const has = (id: string) => Object.hasOwn(byId, id);
+    const hasId = (id: string) => Object.hasOwn(byId, id);
     return {
       size: ids.length,
       keys: () => ids,
-      has,
-      get: (id: string) => (has(id) ? byId[id] : undefined),
+      has: hasId,
+      get: (id: string) => (hasId(id) ? byId[id] : undefined),
       forEach: (visit) => ids.forEach((id) => visit(byId[id], id)),
     };
   }

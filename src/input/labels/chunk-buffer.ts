@@ -8,7 +8,7 @@
 export const chunkBuffer = /* @__PURE__ */ createChunkBuffer();
 
 /** Bounds on the values read so far. They may be loose. */
-export interface Bounds {
+export interface ValueRange {
   min: number;
   max: number;
 }
@@ -67,7 +67,7 @@ function createChunkBuffer() {
    * unknown. It bounds non-negative labels at a third of the cost of comparisons, so it is used if
    * it is nearly tight.
    */
-  function updateBounds(bounds: Bounds, count: number, bits: number): void {
+  function updateBounds(bounds: ValueRange, count: number, bits: number): void {
     let min = bounds.min | 0;
     let max = bounds.max | 0;
     if (bits >= 0 && bits - (max - min) <= 8 + (max - min) / 3) {

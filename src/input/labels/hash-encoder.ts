@@ -3,15 +3,15 @@ import { HashTable64 } from '../../numeric/hash-table-64';
 import { fromCodes, type Labeling } from './labeling';
 import { MAX_LABELS } from '../limits';
 
-type Array64 = Float64Array | BigInt64Array | BigUint64Array;
+type TypedArray64 = Float64Array | BigInt64Array | BigUint64Array;
 
 /** Returns a view of the two 32-bit words of each entry. */
-export function toInt32View(source: Array64): Int32Array {
+export function toInt32View(source: TypedArray64): Int32Array {
   return new Int32Array(source.buffer, source.byteOffset, 2 * source.length);
 }
 
 /** Returns undefined above MAX_LABELS. Labels are compared by their bits, so none may be -0. */
-export function encodeByHash(source: Array64): Labeling | undefined {
+export function encodeByHash(source: TypedArray64): Labeling | undefined {
   const words = toInt32View(source);
   const codes = new Int32Array(source.length);
   const table = new HashTable64();
@@ -19,6 +19,6 @@ export function encodeByHash(source: Array64): Labeling | undefined {
     codes[i] = table.getOrInsert(words[2 * i], words[2 * i + 1]);
     if (codes[i] === MAX_LABELS) return undefined;
   }
-  const SameType = source.constructor as new (buffer: ArrayBuffer) => Array64;
+  const SameType = source.constructor as new (buffer: ArrayBuffer) => TypedArray64;
   return fromCodes(codes, new SameType(table.keys.slice(0, 2 * table.size).buffer));
 }

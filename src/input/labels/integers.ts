@@ -1,15 +1,18 @@
 /** Encodes integers in a compact range as their own codes, which needs only a copy. */
 import { MAX_LABELS } from '../limits';
 import { allocateValues, isInt16Range, type Labeling } from './labeling';
-import { chunkBuffer, type Bounds } from './chunk-buffer';
+import { chunkBuffer, type ValueRange } from './chunk-buffer';
 
-type ToLabel = (value: number) => number | bigint;
+type LabelDecoder = (value: number) => number | bigint;
 
 /** Number of leading entries that must be integers before a plain array enters the fast loop. */
 const PROBE_LENGTH = 16;
 
 /** Returns undefined if the range of the integers is too wide to index a table. */
-export function encodeInt32(source: Int32Array, toLabel: ToLabel = Number): Labeling | undefined {
+export function encodeInt32(
+  source: Int32Array,
+  toLabel: LabelDecoder = Number,
+): Labeling | undefined {
   const size = chunkBuffer.values.length;
   const bounds = { min: source[0], max: source[0] };
   for (let from = 0; from < source.length; from += size) {
@@ -56,12 +59,12 @@ export function encodeIntegerArray(source: readonly unknown[]): Labeling | undef
 
 function createLabeling(
   values: Labeling['values'],
-  { min, max }: Bounds,
-  toLabel: ToLabel,
+  { min, max }: ValueRange,
+  toLabel: LabelDecoder,
 ): Labeling {
   return { values, min, span: max - min + 1, label: (code) => toLabel(code + min) };
 }
 
-function isCompactRange({ min, max }: Bounds, length: number): boolean {
+function isCompactRange({ min, max }: ValueRange, length: number): boolean {
   return max - min < Math.min(4 * length + 64, MAX_LABELS);
 }

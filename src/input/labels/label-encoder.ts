@@ -11,7 +11,7 @@ export interface LabelSource {
   readonly name: string;
   /** Text that follows an entry's index in error messages, such as `'[0]'`. */
   readonly suffix?: string;
-  /** All spellings of this label get one code. Null allows missing labels. */
+  /** All representations of this label get one code. Null allows missing labels. */
   readonly sentinel?: Sentinel;
   /** Hint for the error on a missing label. */
   readonly missingHint?: string;
@@ -105,7 +105,7 @@ export class LabelEncoder {
         return `${this.#formatEntry(this.#firstIndices[each])} is ${formatValue(this.#labels[each] ?? '')}`;
       });
       throw new TypeError(
-        `${first} and ${second}; expected one spelling per label. Convert all labels to one ` +
+        `${first} and ${second}; expected one representation per label. Convert all labels to one ` +
           'form, for example with Number(label) or String(label).trim()',
       );
     });

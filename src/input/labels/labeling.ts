@@ -38,11 +38,15 @@ export function countByCode({ values, min, span }: Labeling, weights?: Float64Ar
 
 /** Returns the key for comparing a label. A bigint maps to the number that equals it, if any. */
 export function toLabelKey(label: unknown): unknown {
-  if (typeof label !== 'bigint') return label ?? null;
-  const number = Number(label);
+  return typeof label === 'bigint' ? (toExactNumber(label) ?? label) : (label ?? null);
+}
+
+/** Returns the number that equals `value`, or undefined if no double does. */
+export function toExactNumber(value: bigint): number | undefined {
+  const number = Number(value);
   const isExact =
-    Number.isSafeInteger(number) || (Number.isFinite(number) && BigInt(number) === label);
-  return isExact ? number : label;
+    Number.isSafeInteger(number) || (Number.isFinite(number) && BigInt(number) === value);
+  return isExact ? number : undefined;
 }
 
 /** Defines label order: booleans, then numbers, then strings by code unit, then null. */

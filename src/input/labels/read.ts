@@ -1,27 +1,25 @@
 /** Validates labels in any supported format, and dispatches each to the fastest encoder. */
-import { assertNotConsumed, createArgumentError, CONVERSION_HINT, getTypeName } from '../../errors';
+import { assertNotConsumed, CONVERSION_HINT, createArgumentError, getTypeName } from '../../errors';
 import { ensureCapacity } from '../../numeric/buffers';
-import { LabelEncoder, createLabelCountError, type LabelSource } from './label-encoder';
-import { encodeInt32, encodeIntegerArray } from './integers';
-import { fromCodes, type Label, type Labeling } from './labeling';
-import { MAX_SAMPLES, checkLimit } from '../limits';
+import { assertWithinLimit, MAX_SAMPLES } from '../limits';
 import {
-  toIterable,
+  assertNotArrowDecimal,
+  getMatrixShape,
   isList,
   isMap,
   isObject,
   isRecord,
   isSequence,
   isTypedArray,
-} from '../type-guards';
-import {
-  getMatrixShape,
-  assertNotArrowDecimal,
+  toIterable,
   toRow,
   type MatrixLike,
   type TypedArray,
 } from '../type-guards';
 import { encodeByHash, toInt32View } from './hash-encoder';
+import { encodeInt32, encodeIntegerArray } from './integers';
+import { createLabelCountError, LabelEncoder, type LabelSource } from './label-encoder';
+import { fromCodes, type Label, type Labeling } from './labeling';
 
 /**
  * One label per sample, in an array, a typed array, another iterable, or an n×1 column. Null,
@@ -36,15 +34,15 @@ const COLUMN = 'a row of one label, as in an n×1 column (for groups, use labels
 
 export function readLabels(labels: unknown, source: LabelSource): Labeling {
   const list = isList(labels) ? labels : toLabelIterable(labels, source.name);
-  checkSampleCount((list as { length?: number }).length ?? 0, source);
+  assertSampleCount((list as { length?: number }).length ?? 0, source);
   if (!isList(list) || list.length === 0 || isSequence(list[0])) return encodeStream(list, source);
-  const labeling = isTypedArray(list) ? encodeTyped(list, source) : encodeArray(list, source);
+  const labeling = isTypedArray(list) ? encodeTypedArray(list, source) : encodeArray(list, source);
   if (labeling) return labeling;
   throw createLabelCountError(source);
 }
 
-function checkSampleCount(count: number, { name }: LabelSource): void {
-  checkLimit(name, count, 'samples', MAX_SAMPLES, 'Aggregate the labels and use fromCounts');
+function assertSampleCount(count: number, { name }: LabelSource): void {
+  assertWithinLimit(name, count, 'samples', MAX_SAMPLES, 'Aggregate the labels and use fromCounts');
 }
 
 function toLabelIterable(labels: unknown, name: string): Iterable<unknown> {
@@ -80,7 +78,7 @@ function encodeStream(entries: Iterable<unknown>, source: LabelSource): Labeling
     }
     const row = isColumn ? toRow(entry, formatName, COLUMN) : undefined;
     if (row && row.length !== 1) throw createArgumentError(formatName(), row, COLUMN);
-    checkSampleCount(count + 1, source);
+    assertSampleCount(count + 1, source);
     codes = ensureCapacity(codes, count + 1);
     codes[count] = encoder.encode(row ? row[0] : entry, count);
     count++;
@@ -94,10 +92,10 @@ function encodeArray(list: readonly unknown[], source: LabelSource): Labeling | 
   if (integers) return integers;
   // findIndex, unlike every, visits holes.
   const allNumbers = list.findIndex((label) => typeof label !== 'number') < 0;
-  return allNumbers ? encodeNumbers(list as number[], source) : encodeMixed(list, source);
+  return allNumbers ? encodeNumbers(list as number[], source) : encodeMixedLabels(list, source);
 }
 
-function encodeTyped(list: TypedArray, source: LabelSource): Labeling | undefined {
+function encodeTypedArray(list: TypedArray, source: LabelSource): Labeling | undefined {
   const type = getTypeName(list);
   if (type.startsWith('Big')) return encodeBigints(list as BigInt64Array | BigUint64Array);
   const numbers = list as ArrayLike<number>;
@@ -119,7 +117,7 @@ function encodeNumbers(list: ArrayLike<number>, source: LabelSource): Labeling |
     allSafeIntegers &&= Number.isSafeInteger(number);
   }
   // LabelEncoder reads NaN as a missing label, and throws on the other values.
-  if (!allSafeIntegers) return encodeMixed(numbers, source);
+  if (!allSafeIntegers) return encodeMixedLabels(numbers, source);
   return (allInt32 ? encodeInt32(new Int32Array(numbers)) : undefined) ?? encodeByHash(numbers);
 }
 
@@ -136,7 +134,7 @@ function encodeBigints(list: BigInt64Array | BigUint64Array): Labeling | undefin
   return encodeInt32(integers, BigInt) ?? encodeByHash(list);
 }
 
-function encodeMixed(list: ArrayLike<unknown>, source: LabelSource): Labeling {
+function encodeMixedLabels(list: ArrayLike<unknown>, source: LabelSource): Labeling {
   const encoder = new LabelEncoder(source);
   const codes = new Int32Array(list.length);
   for (let i = 0; i < codes.length; i++) codes[i] = encoder.encode(list[i], i);

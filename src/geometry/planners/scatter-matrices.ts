@@ -1,16 +1,20 @@
 /** Plans the within-cluster scatter matrix **W** and its determinants. */
+import { assertScatterColumnCount } from '../../input/limits';
 import type { Points } from '../../input/points';
-import type { DenseCentroidStatistics } from '../centroids/centroids';
+import { createLazy, deriveLazy, type Lazy } from '../../jobs/lazy';
+import type { DenseCentroidStatistics } from '../centroids/dense-centroids';
+import type { Partition } from '../partition';
 import {
   computeLogDetLu,
+  computeLogDetRatio,
   estimateFactorizationCost,
   factorizeCholesky,
-  computeLogDetRatio,
-} from './factorize';
-import { scaleMinMax, SINGULAR, type SignedLogDeterminant, type CholeskyFactor } from './factorize';
-import type { Partition } from '../partition';
-import { estimateScatterCost, computeWithinScatter } from './within-scatter';
-import { createLazy, deriveLazy, type Lazy } from '../../jobs/lazy';
+  scaleMinMax,
+  SINGULAR,
+  type CholeskyFactor,
+  type SignedLogDeterminant,
+} from '../scatter/factorize';
+import { computeWithinScatter, estimateScatterCost } from '../scatter/within-scatter';
 
 export interface ScatterMatrices {
   /** det **W**, or undefined if **W** is singular. */
@@ -27,14 +31,11 @@ export function planScatterMatrices(
   centroids: Lazy<DenseCentroidStatistics>,
 ): ScatterMatrices {
   const { dimensions } = points;
+  assertScatterColumnCount(dimensions);
   // Deviations from K centroids span n − K dimensions at most.
   const rank = partition.sampleCount - partition.clusterCount;
-  const scatter = createLazy(
-    [centroids],
-    estimateScatterCost(partition, dimensions),
-    ({ means: centroidStatistics }) => {
-      return computeWithinScatter(points, partition, centroidStatistics);
-    },
+  const scatter = createLazy([centroids], estimateScatterCost(partition, dimensions), ({ means }) =>
+    computeWithinScatter(points, partition, means),
   );
   const cost = estimateFactorizationCost(dimensions);
   const factor: Lazy<CholeskyFactor | undefined> =

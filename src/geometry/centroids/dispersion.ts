@@ -1,7 +1,10 @@
 /** The centroid statistics that dense and sparse X both produce. */
 import type { Job } from '../../jobs/job';
-import { computeTwoProductError, computeTwoSumError } from '../../numeric/floating-point';
-import { sumCompensated } from '../../numeric/floating-point';
+import {
+  computeTwoProductError,
+  computeTwoSumError,
+  sumCompensated,
+} from '../../numeric/floating-point';
 import type { Partition } from '../partition';
 import type { DistanceVisitor } from '../tiling';
 
@@ -28,7 +31,7 @@ export interface CentroidStatistics extends Dispersion {
 }
 
 /** Accumulates the rows' squared distances to their centroids. */
-export class Radii {
+export class RadiusAccumulator {
   readonly squaredRadii: Float64Array;
   readonly scatters: Float64Array;
   readonly radiusSums: Float64Array;
@@ -48,7 +51,7 @@ export class Radii {
 
 export function summarizeDispersion(
   { clusterCount, sizes }: Partition,
-  { squaredRadii, scatters, radiusSums }: Radii,
+  { squaredRadii, scatters, radiusSums }: RadiusAccumulator,
   squaredOffsets: Float64Array,
 ): Dispersion {
   const meanRadii = radiusSums.map((sum, k) => sum / sizes[k]);

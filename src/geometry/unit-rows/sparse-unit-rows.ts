@@ -2,9 +2,8 @@
 import type { SparseFeatures } from '../../input/csr';
 import { getRowCount } from '../../input/points';
 import { iterateChunks, type Coroutine } from '../../numeric/coroutine';
-import { SPARSE_ROWS_PER_CHUNK, type SparsePoints } from '../../numeric/sparse-rows';
-import { detectEpsilon, findRepresentatives, getProjectionWeight } from '../parallel-rows';
-import { computeNorm } from './distances';
+import { computeNorm, SPARSE_ROWS_PER_CHUNK, type SparsePoints } from '../../numeric/sparse-rows';
+import { detectEpsilon, findRepresentatives, getProjectionWeight } from './parallel-rows';
 
 export function* computeSparseUnitRows(X: SparseFeatures): Coroutine<SparsePoints> {
   const { indices, indptr, columnIds } = X;
@@ -20,7 +19,7 @@ export function* computeSparseUnitRows(X: SparseFeatures): Coroutine<SparsePoint
     }
   });
 
-  // The relative error of two unit vectors' coordinates, from X's rounding and from ours.
+  // The relative error of two unit vectors' coordinates, due to the rounding of X and of its scaling.
   const tolerance = 2 * (2 * detectEpsilon(X.data) + maxLength * Number.EPSILON);
   const isParallel = (a: number, b: number) => {
     if (indptr[a + 1] - indptr[a] !== indptr[b + 1] - indptr[b]) return false;

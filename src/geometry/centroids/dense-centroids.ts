@@ -12,7 +12,12 @@ import { iterateChunks, getRowsPerChunk, type Coroutine } from '../../numeric/co
 import { computeTwoSumError } from '../../numeric/floating-point';
 import type { Partition } from '../partition';
 import { scanDistances } from '../tiling';
-import { divideSums, Radii, summarizeDispersion, type CentroidStatistics } from './statistics';
+import {
+  divideSums,
+  RadiusAccumulator,
+  summarizeDispersion,
+  type CentroidStatistics,
+} from './dispersion';
 
 export interface DoubleDoublePoints extends Points {
   readonly data: Float64Array;
@@ -29,14 +34,14 @@ export interface DenseCentroidStatistics extends CentroidStatistics {
 /** Cost of one coordinate in a scalar pass over X. */
 const COORDINATE_COST = 16;
 
-/** A centroid's low part is ignored for points that are this many times its norm away. */
+/** A centroid's low part is ignored at distances above this multiple of the low part's norm. */
 const LOW_PART_CUTOFF = 1e14;
 
 export function estimateCentroidCost({ sampleCount }: Partition, dimensions: number): number {
   return 2 * COORDINATE_COST * sampleCount * dimensions;
 }
 
-export function* findCentroids(
+export function* computeCentroids(
   points: Points,
   partition: Partition,
 ): Coroutine<DenseCentroidStatistics> {
@@ -58,7 +63,7 @@ export function* findCentroids(
   });
   divideSums(center, 0, dimensions, partition.sampleCount);
 
-  const radii = new Radii(partition);
+  const radii = new RadiusAccumulator(partition);
   yield* iterateRowChunks(points, clusterOf, (rows, clusters, first) => {
     addRadii(means, lowPartThresholds, rows, clusters, first, radii);
   });
@@ -143,7 +148,7 @@ function addRadii(
   rows: FloatArray,
   clusters: Int32Array,
   firstRow: number,
-  radii: Radii,
+  radii: RadiusAccumulator,
 ): void {
   const { data, dimensions } = means;
   for (let row = 0; row < clusters.length; row++) {

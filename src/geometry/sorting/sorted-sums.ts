@@ -6,17 +6,13 @@
  * the memory budget, so it is computed in blocks of rows. The budget is proportional to n, so the
  * number of blocks, and of sweeps, is at most K/8 for any n.
  */
-import { checkRowPairCount } from '../../input/limits';
 import type { Points } from '../../input/points';
-import { createLazy, memoizeWeak } from '../../jobs/lazy';
-import { iterateChunks, getRowsPerChunk, type Coroutine } from '../../numeric/coroutine';
+import { getRowsPerChunk, iterateChunks, type Coroutine } from '../../numeric/coroutine';
 import { getMemoryBudget } from '../pairwise/layout';
-import { createDistanceSums, accumulateRowSums, type DistanceSums } from '../pairwise/statistics';
+import { accumulateRowSums, createDistanceSums, type DistanceSums } from '../pairwise/statistics';
 import type { Partition } from '../partition';
-import { copyColumn, estimateColumnsCost } from '../sorting/column-orders';
-import { SortedColumn } from '../sorting/sorted-column';
-import type { BruteForcePlanner } from './brute-force';
-import type { Strategy } from './planner';
+import { copyColumn, estimateColumnsCost } from './column-orders';
+import { SortedColumn } from './sorted-column';
 
 /** Cost of passing one value in a sweep, of adding one term to a sum, and of reducing a sum. */
 const SWEEP_COST = 45;
@@ -26,35 +22,13 @@ const SUM_COST = 60;
 /** Cost between two yields of a sweep. */
 const CHUNK_COST = 2e6;
 
-/** Sorting must cost less than this fraction of the all-pairs pass, which also computes DI. */
-const MAX_COST_FRACTION = 0.55;
-
 /**
  * Up to this many sorted columns are retained between blocks, at 20 bytes per value. Wider X has
  * few blocks, as the budget grows with d, so it reloads each column per block instead.
  */
 const MAX_RETAINED_COLUMNS = 64;
 
-export function isSortingCheaper(planner: BruteForcePlanner): boolean {
-  const cost = estimateColumnsCost(planner.source.X) + estimateSweepCost(planner);
-  return cost < MAX_COST_FRACTION * planner.allPairsPass.cost;
-}
-
-export const planSortedSums = memoizeWeak((planner: BruteForcePlanner): Strategy => {
-  const { X, features, partition } = planner.source;
-  checkRowPairCount(planner.scoredRowCount, partition.clusterCount);
-  return createLazy(
-    [features.columnOrders],
-    estimateSweepCost(planner),
-    (orders): Coroutine<Partial<DistanceSums>> => sumColumns(X, orders, partition, planner.rows),
-    planner.allPairsPass,
-  );
-});
-
-function estimateSweepCost({
-  source: { X, partition },
-  scoredRowCount,
-}: BruteForcePlanner): number {
+export function estimateSweepCost(X: Points, partition: Partition, scoredRowCount: number): number {
   const { sampleCount: n, clusterCount: K } = partition;
   const blockCount = Math.ceil(scoredRowCount / getBlockRowCount(X, partition));
   const loadCount = X.dimensions <= MAX_RETAINED_COLUMNS ? 1 : blockCount;
@@ -72,7 +46,7 @@ function getBlockRowCount({ dimensions }: Points, partition: Partition): number 
   return Math.ceil(tableLength / partition.clusterCount);
 }
 
-function* sumColumns(
+export function* sumColumns(
   X: Points,
   orders: Int32Array[],
   partition: Partition,

@@ -5,10 +5,10 @@
  * Parallel rows have nearly equal projections onto any fixed direction. Sorted by that projection,
  * each row needs to be compared with only a few of its predecessors.
  */
-import { mixBits } from '../numeric/hash-table-64';
-import { argsort } from '../numeric/bucket-sort';
-import type { FloatArray } from '../numeric/buffers';
-import { iterateChunks, type Coroutine } from '../numeric/coroutine';
+import { mixBits } from '../../numeric/hash-table-64';
+import { argsort } from '../../numeric/bucket-sort';
+import type { FloatArray } from '../../numeric/buffers';
+import { iterateChunks, type Coroutine } from '../../numeric/coroutine';
 
 /** Bounds the time per row where projections are so dense that their order is rounding error. */
 const MAX_COMPARISONS_PER_ROW = 32;

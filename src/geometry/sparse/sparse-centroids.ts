@@ -2,26 +2,22 @@
 import { iterateChunks, type Coroutine } from '../../numeric/coroutine';
 import { range } from '../../numeric/ranges';
 import {
+  computeNorm,
   SPARSE_ROWS_PER_CHUNK,
   SparseRowBuilder,
   type SparsePoints,
 } from '../../numeric/sparse-rows';
 import {
   divideSums,
-  Radii,
+  RadiusAccumulator,
   summarizeDispersion,
   type CentroidStatistics,
-} from '../centroids/statistics';
+} from '../centroids/dispersion';
 import type { Partition } from '../partition';
-import {
-  CANCELLATION_THRESHOLD,
-  computeDirectDistance,
-  computeNorm,
-  scanSparseDistances,
-} from './distances';
+import { CANCELLATION_THRESHOLD, computeDirectDistance, scanSparseDistances } from './distances';
 
 /** Disjoint groups of rows. */
-type Groups = Pick<Partition, 'clusterCount' | 'getMembers'>;
+type RowGroups = Pick<Partition, 'clusterCount' | 'getMembers'>;
 
 /** Cost of one row in each of the three passes over X. */
 const ROW_COST = 1000;
@@ -30,7 +26,7 @@ export function estimateSparseCentroidCost({ sampleCount, clusterCount }: Partit
   return ROW_COST * (3 * sampleCount + clusterCount);
 }
 
-export function* findSparseCentroids(
+export function* computeSparseCentroids(
   points: SparsePoints,
   partition: Partition,
   pairCost: number,
@@ -38,7 +34,7 @@ export function* findSparseCentroids(
   const means = yield* averageGroups(points, partition);
   const center = yield* averageGroups(points, createSingleGroup(partition.rows));
   const centroids = { points: means, indices: range(partition.clusterCount) };
-  const radii = new Radii(partition);
+  const radii = new RadiusAccumulator(partition);
   yield* visitRadii(points, partition, means, (row, k, squared) => radii.add(row, k, squared));
   const squaredOffsets = new Float64Array(partition.clusterCount);
   yield* visitRadii(means, createSingleGroup(centroids.indices), center, (k, _, squared) => {
@@ -58,7 +54,7 @@ export function* findSparseCentroids(
   };
 }
 
-function createSingleGroup(rows: Int32Array): Groups {
+function createSingleGroup(rows: Int32Array): RowGroups {
   return { clusterCount: 1, getMembers: () => rows };
 }
 
@@ -68,7 +64,7 @@ function iterateRows(rows: Int32Array, visit: (row: number) => void): Coroutine 
   });
 }
 
-function* averageGroups(points: SparsePoints, groups: Groups): Coroutine<SparsePoints> {
+function* averageGroups(points: SparsePoints, groups: RowGroups): Coroutine<SparsePoints> {
   const { data, indices, indptr, dimensions } = points;
   const { clusterCount } = groups;
   const capacity = Math.min(data.length, clusterCount * dimensions);
@@ -90,7 +86,7 @@ function* averageGroups(points: SparsePoints, groups: Groups): Coroutine<SparseP
 /** Calls `visit` with the squared distance from each row to the centroid of its group. */
 function* visitRadii(
   points: SparsePoints,
-  groups: Groups,
+  groups: RowGroups,
   means: SparsePoints,
   visit: (row: number, group: number, squaredRadius: number) => void,
 ): Coroutine {

@@ -1,10 +1,10 @@
 /** Plans the separation of DI: by a k-d tree search where it may prune, with a pass as fallback. */
-import type { BaseDistance } from '../../distance/distance-functions';
+import type { BaseDistance } from '../../distance/base-distances';
 import { scaleProgress } from '../../jobs/job';
 import { createLazy } from '../../jobs/lazy';
-import type { DenseInput, Strategy } from '../planners/planner';
-import { estimateKdTreeCost } from './kd-tree';
-import { isTreeSearchUseful, searchSeparations } from './tree-search';
+import { estimateKdTreeCost } from '../separation/kd-tree';
+import { isTreeSearchUseful, searchSeparations } from '../separation/tree-search';
+import type { DenseInput, Strategy } from './planner';
 
 export function planSeparation(
   { distance, X, points, partition }: DenseInput & { readonly distance: BaseDistance },

@@ -1,7 +1,7 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
-import { mixBits } from '../../numeric/hash-table-64';
-import type { Partition } from '../partition';
+import { mixBits } from '../numeric/hash-table-64';
+import type { Partition } from './partition';
 
 /** The rows are drawn on first use, so that planning many labelings allocates nothing. */
 export class Subsample {
@@ -17,6 +17,11 @@ export class Subsample {
   get rows(): Int32Array {
     return (this.#rows ??= sampleWithoutReplacement(this.partition, this.size, this.seed));
   }
+}
+
+/** Returns the union of the lists, in order of first occurrence. */
+export function mergeRowLists(lists: Int32Array[]): Int32Array {
+  return Int32Array.from(new Set(lists.flatMap((rows) => [...rows])));
 }
 
 /**
@@ -37,8 +42,8 @@ function sampleWithoutReplacement(
     const j = i + Math.floor(uniformFloat64(random) * (count - i));
     [rows[i], rows[j]] = [rows[j], rows[i]];
   }
-  const byCluster = (a: number, b: number) => clusterOf[a] - clusterOf[b] || a - b;
-  return rows.slice(0, size).sort(byCluster);
+  const compareByCluster = (a: number, b: number) => clusterOf[a] - clusterOf[b] || a - b;
+  return rows.slice(0, size).sort(compareByCluster);
 }
 
 /** Returns a 128-bit generator state. The generator is linear, so raw seeds would correlate. */

@@ -1,8 +1,14 @@
-import { assertDistanceMatrix, assertNotDistanceMatrix } from '../input/distance-matrix';
-import type { Points } from '../input/points';
-import { createLazy, type Lazy } from '../jobs/lazy';
-import { argsortColumns, estimateColumnsCost } from './sorting/column-orders';
-import { computeUnitRows, type UnitRows } from './unit-rows';
+import type { SparseFeatures } from '../../input/csr';
+import {
+  assertDistanceMatrix,
+  assertNotDistanceMatrix,
+  assertNotSparseDistanceMatrix,
+} from '../../input/distance-matrix';
+import type { Points } from '../../input/points';
+import { createLazy, deriveLazy, memoizeWeak, type Lazy } from '../../jobs/lazy';
+import { argsortColumns, estimateColumnsCost } from '../sorting/column-orders';
+import { computeUnitRows, type UnitRows } from '../unit-rows/dense-unit-rows';
+import { computeSparseUnitRows } from '../unit-rows/sparse-unit-rows';
 
 /** Holds the lazy values that depend only on X, which all of its labelings share. */
 export class FeatureCache {
@@ -23,3 +29,11 @@ export class FeatureCache {
     this.columnOrders = createLazy([], estimateColumnsCost(X), () => argsortColumns(X));
   }
 }
+
+export const getFeatureCache = memoizeWeak((X: Points) => new FeatureCache(X));
+
+/** The same for sparse X. */
+export const getSparseFeatureCache = memoizeWeak((X: SparseFeatures) => ({
+  featureValidation: deriveLazy([], () => assertNotSparseDistanceMatrix(X)),
+  unitRows: createLazy([], 0, () => computeSparseUnitRows(X)),
+}));

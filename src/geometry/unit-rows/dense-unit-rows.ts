@@ -2,18 +2,22 @@
  * Scales dense rows to unit norm, for cosine and correlation distance. X is not copied: each row
  * gets `scales`, which are applied whenever it is read.
  */
-import { SCALES_PER_ROW } from '../distance/row-set';
-import { getRowCount, type Points } from '../input/points';
-import { iterateChunks, getRowsPerChunk, type Coroutine } from '../numeric/coroutine';
+import { FACTOR, MEAN, ORIGIN, PRESCALE, SCALES_PER_ROW } from '../../distance/row-set';
+import { getRowCount, type Points } from '../../input/points';
+import { getRowsPerChunk, iterateChunks, type Coroutine } from '../../numeric/coroutine';
 import { detectEpsilon, findRepresentatives, getProjectionWeight } from './parallel-rows';
 
 export interface UnitRows extends Points {
-  /** The factor of a row without a direction is 0. */
+  /** All four are 0 for a row of zero norm, or of zero variance if it is centered. */
   readonly scales: Float64Array;
 }
 
 /** Centering amplifies rounding error without bound, but rows this far apart are never merged. */
 const MAX_TOLERANCE = 2 ** -10;
+
+export function isZeroRow({ scales }: UnitRows, row: number): boolean {
+  return scales[SCALES_PER_ROW * row + FACTOR] === 0;
+}
 
 export function* computeUnitRows(X: Points, isCentered: boolean): Coroutine<UnitRows> {
   const { data, dimensions } = X;
@@ -34,8 +38,9 @@ export function* computeUnitRows(X: Points, isCentered: boolean): Coroutine<Unit
 
   const getCoordinate = (row: number, column: number) => {
     const offset = SCALES_PER_ROW * row;
-    const prescaled = (data[row * dimensions + column] - scales[offset]) * scales[offset + 1];
-    return (prescaled - scales[offset + 2]) * scales[offset + 3];
+    const prescaled =
+      (data[row * dimensions + column] - scales[offset + ORIGIN]) * scales[offset + PRESCALE];
+    return (prescaled - scales[offset + MEAN]) * scales[offset + FACTOR];
   };
   // Centering spreads the error of every coordinate over the others, small ones included.
   const minMagnitude = isCentered ? 1 / Math.sqrt(dimensions) : 0;
@@ -85,18 +90,19 @@ function scaleRow(
     projection += entry * weights[column];
   }
   const factor = 1 / Math.sqrt(squaredNorm);
-  scales[SCALES_PER_ROW * row] = origin;
-  scales[SCALES_PER_ROW * row + 1] = prescale;
-  scales[SCALES_PER_ROW * row + 2] = mean;
-  scales[SCALES_PER_ROW * row + 3] = factor;
+  scales[SCALES_PER_ROW * row + ORIGIN] = origin;
+  scales[SCALES_PER_ROW * row + PRESCALE] = prescale;
+  scales[SCALES_PER_ROW * row + MEAN] = mean;
+  scales[SCALES_PER_ROW * row + FACTOR] = factor;
   return projection * factor;
 }
 
-/** Bounds the relative error of a unit vector's coordinates, from X's rounding and from ours. */
+/** Bounds the relative error of a unit vector's coordinates, due to the rounding of X and of its scaling. */
 function estimateTolerance(scales: Float64Array, row: number, dimensions: number, epsilon: number) {
   const offset = SCALES_PER_ROW * row;
   const scaledMean =
-    (scales[offset] * scales[offset + 1] + scales[offset + 2]) * scales[offset + 3];
+    (scales[offset + ORIGIN] * scales[offset + PRESCALE] + scales[offset + MEAN]) *
+    scales[offset + FACTOR];
   // The norm of the row over that of the centered row, which is 1 without centering.
   const conditionNumber = Math.sqrt(1 + dimensions * scaledMean * scaledMean);
   return Math.min(2 * epsilon * conditionNumber + dimensions * Number.EPSILON, MAX_TOLERANCE);
