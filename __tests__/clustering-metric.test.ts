@@ -181,8 +181,8 @@ describe('an undefined score', () => {
   });
 });
 
-test('SUPPORT describes all 51 metrics, and is frozen', () => {
-  expect([EXTERNAL.length, INTERNAL.length]).toEqual([33, 18]);
+test('SUPPORT describes all 56 metrics, and is frozen', () => {
+  expect([EXTERNAL.length, INTERNAL.length]).toEqual([33, 23]);
   expect(ClusteringMetric.getSupport('all')).toBe(SUPPORT);
   expect(ClusteringMetric.getSupport('gamma_score')).toEqual({
     type: 'max',

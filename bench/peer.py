@@ -1,4 +1,4 @@
-"""Runs one job in scikit-learn or hdbscan. Reads its description from argv, and prints the result as JSON."""
+"""Runs the job that argv describes in scikit-learn, hdbscan or NumPy, and prints the result as JSON."""
 
 import json
 import resource
@@ -8,6 +8,7 @@ import time
 import numpy as np
 import sklearn
 from scipy import sparse
+from scipy.spatial.distance import pdist
 from sklearn import metrics
 
 
@@ -32,7 +33,41 @@ def density(X, yPred):
     return [validity_index(X, yPred)]
 
 
+def split_distances(X, yPred):
+    """Returns all pair distances, and the mask of the intra-cluster ones."""
+    is_intra = np.concatenate([yPred[i + 1 :] == label for i, label in enumerate(yPred)])
+    return pdist(X), is_intra
+
+
+def c_index(X, yPred):
+    distances, is_intra = split_distances(X, yPred)
+    count, intra_sum = np.count_nonzero(is_intra), distances[is_intra].sum()
+    # Two calls are faster than one with both indices, which has no SIMD path.
+    distances.partition(count - 1)
+    min_sum = distances[:count].sum()
+    distances.partition(len(distances) - count)
+    return [(intra_sum - min_sum) / (distances[-count:].sum() - min_sum)]
+
+
+def mcclain_rao(X, yPred):
+    distances, is_intra = split_distances(X, yPred)
+    return [distances[is_intra].mean() / distances[~is_intra].mean()]
+
+
+def gamma(X, yPred):
+    distances, is_intra = split_distances(X, yPred)
+    intra, inter = distances[is_intra], distances[~is_intra]
+    intra.sort()
+    inter.sort()
+    discordant = np.searchsorted(inter, intra, "left").sum()
+    concordant = len(intra) * len(inter) - np.searchsorted(inter, intra, "right").sum()
+    return [(concordant - discordant) / (concordant + discordant)]
+
+
 JOBS = {
+    "cIndex": c_index,
+    "mcclainRao": mcclain_rao,
+    "gamma": gamma,
     "compare": compare,
     "density": density,
     "five": five,

@@ -3,6 +3,7 @@ const examples = [
   'gamma-score',
   'homogeneity-score',
   'iris-kmeans',
+  'compare-labelings',
   'choose-k',
   'tf-idf',
   'deduplication',

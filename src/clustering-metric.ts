@@ -308,7 +308,7 @@ export class ClusteringMetric {
   }
 
   /**
-   * Variation of information (VI): sum of the two conditional entropies, in nats. Range: [0, ∞);
+   * Variation of information (VI): sum of the two conditional entropies, in bits. Range: [0, ∞);
    * lower is better. Source: Meilă (2007).
    */
   VIS(...args: ExternalArguments): number {

@@ -17,6 +17,7 @@ import type {
   DensityOptions,
   DensityReturnType,
   DeterminantOptions,
+  DistanceSetOptions,
   DudaHartOptions,
   DunnOptions,
   Settings,
@@ -101,6 +102,12 @@ export class ClusteringMetric extends LabelScores {
   /**
    * Silhouette coefficient: normalized difference of nearest-cluster and intra-cluster distance.
    * Range: [−1, 1]; higher is better. Source: Rousseeuw (1987).
+   *
+   * @param args None, `(options)`, or `(X, yPred, options)`. The option `distance` selects the
+   * distance, `sampleSize` and `seed` score a random subsample against all rows, and `multiOutput`
+   * returns each sample's silhouette.
+   * @returns The mean silhouette, or the fallback −1 for one cluster or all singletons.
+   * @throws {UndefinedMetricError} If the index is undefined and `forceFinite` is false.
    */
   SI<MultiOutput extends boolean = false>(
     ...args: InternalArguments<SilhouetteOptions<MultiOutput>>
@@ -138,6 +145,78 @@ export class ClusteringMetric extends LabelScores {
       this.#cache,
       args,
     );
+  }
+
+  // Internal indexes from the sets of intra-cluster and inter-cluster distances
+
+  /**
+   * C-index: sum of the intra-cluster distances, scaled between its minimum and its maximum. Range:
+   * [0, 1]; lower is better. Source: Desgraupes, "Clustering indices" (2013).
+   *
+   * @param args None, `(options)`, or `(X, yPred, options)`. The option `distance` selects the
+   * distance, and `sampleSize` and `seed` score a random subsample alone.
+   * @returns The index, or the fallback 1 for one cluster, all singletons or equal distances.
+   * @throws {UndefinedMetricError} If the index is undefined and `forceFinite` is false.
+   */
+  CI(...args: InternalArguments<DistanceSetOptions>): number {
+    return scoreInternal(indexes.cIndex, this.#cache, args);
+  }
+
+  /**
+   * McClain-Rao index: mean intra-cluster distance over mean inter-cluster distance. Range: [0, ∞);
+   * lower is better. Source: Desgraupes, "Clustering indices" (2013).
+   *
+   * @param args None, `(options)`, or `(X, yPred, options)`. The option `distance` selects the
+   * distance, and `sampleSize` and `seed` score a random subsample alone.
+   * @returns The index, or the fallback 1e10 for one cluster, all singletons or identical rows.
+   * @throws {UndefinedMetricError} If the index is undefined and `forceFinite` is false.
+   */
+  MRI(...args: InternalArguments<DistanceSetOptions>): number {
+    return scoreInternal(indexes.mcclainRaoIndex, this.#cache, args);
+  }
+
+  /**
+   * Baker-Hubert gamma: concordant minus discordant comparisons of an intra-cluster with an inter-
+   * cluster distance, over their sum. Range: [−1, 1]; higher is better. Source: Baker and Hubert
+   * (1975).
+   *
+   * @param args None, `(options)`, or `(X, yPred, options)`. The option `distance` selects the
+   * distance, and `sampleSize` and `seed` score a random subsample alone.
+   * @returns The index, or the fallback −1 for one cluster, all singletons or equal distances.
+   * @throws {UndefinedMetricError} If the index is undefined and `forceFinite` is false.
+   * @throws {RangeError} If it would store more than 100,000,000 distances. Pass `sampleSize`.
+   */
+  GAI(...args: InternalArguments<DistanceSetOptions>): number {
+    return scoreInternal(indexes.gammaIndex, this.#cache, args);
+  }
+
+  /**
+   * G-plus index: fraction of all pairs of distances in which an intra-cluster one exceeds an
+   * inter-cluster one. Range: [0, 1]; lower is better. Source: Desgraupes, "Clustering indices"
+   * (2013).
+   *
+   * @param args None, `(options)`, or `(X, yPred, options)`. The option `distance` selects the
+   * distance, and `sampleSize` and `seed` score a random subsample alone.
+   * @returns The index, or the fallback 1 for one cluster or all singletons.
+   * @throws {UndefinedMetricError} If the index is undefined and `forceFinite` is false.
+   * @throws {RangeError} If it would store more than 100,000,000 distances. Pass `sampleSize`.
+   */
+  GPI(...args: InternalArguments<DistanceSetOptions>): number {
+    return scoreInternal(indexes.gplusIndex, this.#cache, args);
+  }
+
+  /**
+   * Tau index: rank correlation between the distance of a pair and its being inter-cluster. Range:
+   * [−1, 1]; higher is better. Source: Desgraupes, "Clustering indices" (2013).
+   *
+   * @param args None, `(options)`, or `(X, yPred, options)`. The option `distance` selects the
+   * distance, and `sampleSize` and `seed` score a random subsample alone.
+   * @returns The index, or the fallback −1 for one cluster or all singletons.
+   * @throws {UndefinedMetricError} If the index is undefined and `forceFinite` is false.
+   * @throws {RangeError} If it would store more than 100,000,000 distances. Pass `sampleSize`.
+   */
+  TauI(...args: InternalArguments<DistanceSetOptions>): number {
+    return scoreInternal(indexes.tauIndex, this.#cache, args);
   }
 
   // Internal indexes from centroids
@@ -291,7 +370,7 @@ export class ClusteringMetric extends LabelScores {
 
   /**
    * Scores several labelings against this instance's `X` and `yTrue`, and selects the best by each
-   * metric. SI, DHI and DI share distance computations among the candidates.
+   * metric. SI, DHI, DI and MRI share distance computations among the candidates.
    *
    * @param candidates A record or Map of labelings. A Map preserves its order and numeric keys.
    * @param names A list of metric names, or a record of their options: `{ SI: { seed: 1 } }`.
@@ -439,6 +518,11 @@ export class ClusteringMetric extends LabelScores {
   declare dudaHartIndex: ClusteringMetric['DHI'];
   declare dunnIndex: ClusteringMetric['DI'];
   declare densityBasedClusteringValidationIndex: ClusteringMetric['DBCVI'];
+  declare cIndex: ClusteringMetric['CI'];
+  declare mcclainRaoIndex: ClusteringMetric['MRI'];
+  declare gammaIndex: ClusteringMetric['GAI'];
+  declare gplusIndex: ClusteringMetric['GPI'];
+  declare tauIndex: ClusteringMetric['TauI'];
   declare calinskiHarabaszIndex: ClusteringMetric['CHI'];
   declare daviesBouldinIndex: ClusteringMetric['DBI'];
   declare sumSquaredErrorIndex: ClusteringMetric['SSEI'];

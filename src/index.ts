@@ -7,7 +7,7 @@ export type { CsrMatrix } from './input/csr';
 export type { AsyncOptions, CompareOptions } from './input/internal-schemas';
 export type { Data, DensityReturnType, Distance, ReportOptions } from './input/options';
 export type { DensityOptions, DeterminantOptions, DudaHartOptions } from './input/options';
-export type { DunnOptions, SilhouetteOptions } from './input/options';
+export type { DistanceSetOptions, DunnOptions, SilhouetteOptions } from './input/options';
 export type { Features } from './input/points';
 export type { MetricCode, MetricName, Support, SupportTable } from './scoring/registry';
 export type { Comparison, ComparisonRow } from './scoring/compare';

@@ -99,7 +99,7 @@ describe('for any two labelings', () => {
       const [nn, yn] = ['nn', 'yn'].map((key) => Number(reference.countAllPairs(a, b)[key]));
       expectScores(backward, {
         MNS: (nn - yn) / Math.sqrt(nn + yn) || 0,
-        EnS: forward.VIS / Math.LN2 - forward.EnS,
+        EnS: forward.VIS - forward.EnS,
       });
     });
   });

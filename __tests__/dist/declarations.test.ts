@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import ts from 'typescript';
 import { ClusteringMetric } from '../../src';
 import { ClusteringMetric as LabelScores } from '../../src/labels';
-import { CODES, SUPPORT } from '../support/metrics';
+import { CODES, DISTANCE_SET, SUPPORT } from '../support/metrics';
 import { ROOT } from '../support/processes';
 
 /** Returns the hover text of a call to each method. */
@@ -95,6 +95,8 @@ test('the main methods have @param, @returns and @throws tags', () => {
   const reports = ['classReport', 'clusterReport', 'sampleReport'];
   for (const { tags } of getHovers([
     ...core,
+    'SI',
+    ...DISTANCE_SET,
     ...reports,
     'compare',
     'compareAsync',

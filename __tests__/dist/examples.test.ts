@@ -50,6 +50,14 @@ test("choose-k prints the best k, and writes the README's plot", () => {
   expect(read('examples/output/contingency.svg')).toContain('>versicolor<');
 });
 
+test('compare-labelings prints the indexes of two labelings, and their VIS in bits', () => {
+  expect(printed['compare-labelings'].split('\n')).toEqual([
+    'separated: CI 0.0000, MRI 0.1111, GPI 0.0000',
+    'interleaved: CI 0.9412, MRI 1.8000, GPI 0.4000',
+    'VIS: 2 bits',
+  ]);
+});
+
 test('tf-idf prefers one cluster per topic', () => {
   expect(printed['tf-idf']).toMatch(/^best k = 3, ARS 1$/m);
 });

@@ -43,6 +43,7 @@ describe('for any Gaussian clusters', () => {
         ...reference.computeCentroidIndexes(X, yPred),
         ...reference.computeDeterminantIndexes(X, yPred),
         ...reference.computePairwiseIndexes(X, yPred),
+        ...reference.computeDistanceSetIndexes(X, yPred),
         DBCVI: reference.computeDbcv(X, yPred),
       };
       expect(Object.keys(expected).sort()).toEqual([...INTERNAL].sort());

@@ -7,8 +7,7 @@ import * as statistics from '../../src/geometry/pairwise/statistics';
 import * as sorting from '../../src/geometry/planners/sorting';
 import { SortedColumn } from '../../src/geometry/sorting/sorted-column';
 import * as bucketSort from '../../src/numeric/bucket-sort';
-import * as countingSort from '../../src/numeric/counting-sort';
-import { runToCompletion } from '../../src/numeric/coroutine';
+import * as coroutine from '../../src/numeric/coroutine';
 import { expectScores } from '../support/metrics';
 import {
   remapLabelsWithNoise,
@@ -126,24 +125,32 @@ describe('sorted sums', () => {
   });
 });
 
-describe('argsort', () => {
-  test.each(Object.keys(HARD_DISTRIBUTIONS))('sorts %s in a bounded number of passes', (kind) => {
-    const rounds = jest.spyOn(countingSort, 'countingSort');
+describe('bucket sort', () => {
+  /** Returns the result of `sort`, and the number of values that its passes read. */
+  function countReads(sort) {
+    const iterateSpy = jest.spyOn(coroutine, 'iterateChunks').mockClear();
+    const result = coroutine.runToCompletion(sort);
+    return { result, readCount: iterateSpy.mock.calls.reduce((sum, [count]) => sum + count, 0) };
+  }
+
+  // A level has four passes, and the insertion sort one.
+  test.each(Object.keys(HARD_DISTRIBUTIONS))('sorts %s in a bounded number of levels', (kind) => {
     const values = Float64Array.from(createAdversarialData(kind, 70_000, 1, 6).X.flat());
-    const order = runToCompletion(bucketSort.argsort(values));
+    const { result: order, readCount } = countReads(bucketSort.argsort(values.slice()));
     expect(new Set(order).size).toBe(values.length);
     expect(order.findIndex((index, i) => i > 0 && values[index] < values[order[i - 1]])).toBe(-1);
-    const spread = rounds.mock.calls.reduce((sum, [{ keys }]) => sum + keys.length, 0);
-    expect(spread / values.length).toBeLessThan(kind === 'every magnitude' ? 17 : 3);
+    expect((readCount / values.length - 1) / 4).toBeLessThan(kind === 'every magnitude' ? 17 : 3.5);
+
+    const sorted = values.slice();
+    coroutine.runToCompletion(bucketSort.sortValues(sorted));
+    expect(sorted.findIndex((value, i) => value !== values[order[i]])).toBe(-1);
   });
 
   test('splits a bucket that holds all values but an outlier, and sorts a subnormal range', () => {
-    const rounds = jest.spyOn(countingSort, 'countingSort');
     const values = Float64Array.from([1, ...createArray(99, (i) => (99 - i) * Number.MIN_VALUE)]);
-    expect([...runToCompletion(bucketSort.argsort(values))]).toEqual(
-      createArray(100, (i) => 99 - i),
-    );
-    expect(rounds.mock.calls.map(([{ keys }]) => new Set(keys).size)).toEqual([2, 99]);
+    const { result: order, readCount } = countReads(bucketSort.argsort(values));
+    expect([...order]).toEqual(createArray(100, (i) => 99 - i));
+    expect(readCount).toBe(4 * 100 + 4 * 99 + 100);
   });
 });
 

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { ClusteringMetric } from '../../src';
 import { createArray, createRandom, createBlobs, shuffleArray, toCsr } from '../support/data';
-import { expectScores, INTERNAL } from '../support/metrics';
+import { DISTANCE_SET, expectScores, INTERNAL } from '../support/metrics';
 import * as reference from '../support/reference-internal';
 
 const UNSUPPORTED = ['DBCVI', 'DRI', 'LDRI', 'KDI'];
@@ -42,6 +42,7 @@ function computeResults(data, seed) {
   const results = { ...cm.getMetricsByListNames(SUPPORTED), DIm: cm.DI({ useModified: true }) };
   for (const distance of DISTANCES) {
     results[`DHI ${distance}`] = cm.DHI({ distance });
+    for (const code of DISTANCE_SET) results[`${code} ${distance}`] = cm[code]({ distance });
     results[`SI subsample ${distance}`] = cm.SI({ distance, sampleSize: 5, seed });
     for (const { index, silhouette, nearestCluster } of cm.sampleReport({ distance })) {
       results[`silhouette ${distance} ${index}`] = silhouette;

@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
 import { ClusteringMetric } from '../../src';
-import { expectScores } from '../support/metrics';
+import { DISTANCE_SET, expectScores } from '../support/metrics';
 import { createBlobs, createArray } from '../support/data';
 import { DISTANCES } from '../support/reference-internal';
 
-const PAIRWISE = ['SI', 'DHI', 'DI', 'DBCVI'];
+const PAIRWISE = ['SI', 'DHI', 'DI', 'DBCVI', ...DISTANCE_SET];
 const SCALE_INVARIANT = [...PAIRWISE, ...'RSI CHI BI XBI DBI HI'.split(' ')];
 const scaleRows = (X, unit, Type = Float64Array) => X.map((row) => Type.from(row, (x) => x * unit));
 const parseRows = (text) => text.split(' ').map((row) => Array.from(row, Number));

@@ -2,7 +2,7 @@
 import ndarray from 'ndarray';
 import * as main from '../../src';
 import * as labels from '../../src/labels';
-import { CODES, expectScores, INTERNAL, SUPPORT } from '../support/metrics';
+import { DISTANCE_SET, CODES, expectScores, INTERNAL, SUPPORT } from '../support/metrics';
 import { createBlobs } from '../support/data';
 import { DISTANCES } from '../support/reference-internal';
 
@@ -118,7 +118,9 @@ test.each(['yTrue', 'yPred', 'X'])(
 
 describe('distance as a setting', () => {
   const PAIRWISE = ['SI', 'DHI', 'DI', 'DBCVI'];
-  const EUCLIDEAN = INTERNAL.filter((code) => !PAIRWISE.includes(code));
+  const EUCLIDEAN = INTERNAL.filter(
+    (code) => !PAIRWISE.includes(code) && !DISTANCE_SET.includes(code),
+  );
   const plain = new ClusteringMetric({ X, yPred });
 
   test.each(['cosine', DISTANCES.manhattan])(

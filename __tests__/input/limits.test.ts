@@ -40,10 +40,10 @@ describe('above 1,000,000 rows', () => {
   const data = new Int32Array(2 * yPred.length).map((_, index) => yPred[index >> 1]);
   const cm = new ClusteringMetric({ X: { data, columns: 2 }, yPred });
 
-  test.each(['SI', 'DHI', 'DI', 'DBCVI'])(
+  test.each(['SI', 'DHI', 'DI', 'DBCVI', 'CI', 'MRI'])(
     '%s throws above 1e12 pairs and suggests sampleSize',
     (code) => {
-      expect(() => cm[code]()).toThrow(/1,000,001 rows .* SI\(\{ sampleSize \}\)/);
+      expect(() => cm[code]()).toThrow(/1,000,001 rows .* Pass a small sampleSize/);
     },
   );
 

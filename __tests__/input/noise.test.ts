@@ -122,12 +122,8 @@ test('a blank string does not match noiseLabel 0', () => {
 });
 
 test.each([
-  ['cosine', 0, 'X[0] is all zeros; expected a nonzero ${distance === 'cosine' ? 'norm' : 'variance'} for cosine distance'],
-  [
-    'correlation',
-    0.1,
-    'X[0] is constant; expected a nonzero ${distance === 'cosine' ? 'norm' : 'variance'} for correlation distance',
-  ],
+  ['cosine', 0, 'X[0] is all zeros; expected a nonzero norm for cosine distance'],
+  ['correlation', 0.1, 'X[0] is constant; expected a nonzero variance for correlation distance'],
 ])(
   'DI under %s distance accepts a row of %p only if it is excluded',
   (distance, value, message) => {

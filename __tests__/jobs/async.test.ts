@@ -86,6 +86,7 @@ describe.each([0, 2])('with %i workers', (workers) => {
       { SI: { distance: 'cosine' }, DI: { useModified: true } },
     ],
     ['density', createBlobs(2500, 100, 3), { DBCVI: null }],
+    ['distance sets', createBlobs(2200, 200, 3), { CI: null, MRI: null, GAI: null }],
     // Addition is commutative, so only a cluster that spans three panels exposes the order.
     ['the order of many tiles', createBlobs(12_000, 8, 2), EACH],
   ])('%s is bit-identical to the synchronous result', async (_, data, dict) => {
@@ -216,7 +217,7 @@ describe('the event loop', () => {
   const computeScore = (code, n, { distance }) =>
     new ClusteringMetric(createBlobs(n, 2, 2)).getMetricsAsync({ [code]: { distance } });
 
-  test.each(['SI', 'DBCVI'])(
+  test.each(['SI', 'DBCVI', 'CI', 'GAI'])(
     'is blocked by %s for only a few calls of a slow distance',
     async (code) => {
       const monitor = createSlowDistance();

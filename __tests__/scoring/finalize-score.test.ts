@@ -66,7 +66,8 @@ describe('compare selects a perfect clustering', () => {
           new ClusteringMetric({ X, noise }),
           duplicate(truth),
           all,
-          INTERNAL,
+          // The maximum of TauI depends on the cluster sizes, so it has no fixed optimum.
+          INTERNAL.filter((code) => code !== 'TauI'),
         ),
       ).toEqual([]);
     });

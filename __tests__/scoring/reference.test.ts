@@ -7,7 +7,9 @@ function getTolerance(code, value, options) {
     const isExact = !options && (value === 0 || value === 1) && code !== 'AMIS';
     return isExact ? 0 : 1e-12 * Math.max(1, Math.abs(value));
   }
-  return code === 'SI' || code === 'DBCVI' || value === 0 ? 1e-9 : 1e-9 * Math.abs(value);
+  return ['SI', 'DBCVI', 'CI', 'GAI', 'TauI'].includes(code) || value === 0
+    ? 1e-9
+    : 1e-9 * Math.abs(value);
 }
 
 function isUndefined(cm, code, options) {

@@ -5,6 +5,8 @@ export const CODES = Object.keys(SUPPORT);
 export const EXTERNAL = CODES.filter((code) => SUPPORT[code].kind === 'external');
 export const INTERNAL = CODES.filter((code) => SUPPORT[code].kind === 'internal');
 
+export const DISTANCE_SET = ['CI', 'MRI', 'GAI', 'GPI', 'TauI'];
+
 /** Asserts that each score is within `tolerance × max(floor, |expected|)`, and lists mismatches. */
 export function expectScores(actual, expected, tolerance = 1e-12, floor = 1) {
   const keys = Object.keys(expected);

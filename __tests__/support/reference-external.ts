@@ -95,7 +95,7 @@ export function computeExternalScores(yTrue, yPred) {
     CS: b.length < 2 ? NaN : I / HP,
     VMS: (2 * I) / (HY + HP),
     EnS: (joint - HP) / Math.LN2,
-    VIS: 2 * joint - HY - HP,
+    VIS: (2 * joint - HY - HP) / Math.LN2,
     AMIS: isTrivial ? NaN : (I - E) / ((HY + HP) / 2 - E),
     PuS: sum(columns.map((column) => Math.max(...column))) / n,
     IPuS: sum(table.map((row) => Math.max(...row))) / n,

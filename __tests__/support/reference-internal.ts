@@ -120,6 +120,32 @@ export function computePairwiseIndexes(X, labels, distance = DISTANCES.euclidean
   };
 }
 
+/** An undefined index is NaN. */
+export function computeDistanceSetIndexes(X, labels, distance = DISTANCES.euclidean) {
+  const [intra, inter] = [[], []];
+  X.forEach((x, i) => {
+    for (let j = 0; j < i; j++) (labels[i] === labels[j] ? intra : inter).push(distance(x, X[j]));
+  });
+  const isLess = (a, b) => b - a > 1e-10 * b;
+  let [concordant, discordant] = [0, 0];
+  for (const a of intra) {
+    for (const b of inter) {
+      if (isLess(a, b)) concordant++;
+      else if (isLess(b, a)) discordant++;
+    }
+  }
+  const all = [...intra, ...inter].sort((a, b) => a - b);
+  const [minSum, maxSum] = [all, all.toReversed()].map((list) => sum(list.slice(0, intra.length)));
+  const M = (all.length * (all.length - 1)) / 2;
+  return {
+    CI: isLess(minSum, maxSum) ? (sum(intra) - minSum) / (maxSum - minSum) : NaN,
+    MRI: sum(inter) > 0 ? mean(intra) / mean(inter) : NaN,
+    GAI: (concordant - discordant) / (concordant + discordant),
+    GPI: intra.length * inter.length > 0 ? discordant / M : NaN,
+    TauI: (concordant - discordant) / sqrt(intra.length * inter.length * M),
+  };
+}
+
 export function computeModifiedDunn(X, labels) {
   const clusters = groupByCluster(X, labels);
   const separations = clusters.map((points, k) => {

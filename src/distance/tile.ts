@@ -31,7 +31,9 @@ export interface Panel extends RowSet {
   readonly packs?: Float64Array;
 }
 
-export type PairScope = 'intra-cluster' | 'inter-cluster';
+export const PAIR_SCOPES = ['intra-cluster', 'inter-cluster'] as const;
+
+export type PairScope = (typeof PAIR_SCOPES)[number];
 
 /** Selects the outputs of a tile. All tiles of a pass have the same options. */
 export interface TileOptions {
@@ -94,9 +96,9 @@ export function getResultLengths(tile: Tile): number[] {
 
 export function createTileResult(
   tile: Tile,
-  allocateZeros: (length: number) => Float64Array,
+  allocate: (length: number) => Float64Array,
 ): TileResult {
-  const [rows, columns, extrema] = getResultLengths(tile).map(allocateZeros);
+  const [rows, columns, extrema] = getResultLengths(tile).map(allocate);
   for (let offset = 0; offset < extrema.length; offset += 2) extrema[offset] = Infinity;
   return { rows, columns, extrema };
 }

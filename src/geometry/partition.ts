@@ -1,9 +1,10 @@
 /** Assigns the rows of X to clusters, which are numbered from 0. */
+import type { PairScope } from '../distance/tile';
 import { compareLabels, countByCode, type Labeling } from '../input/labels/labeling';
 import type { NoiseAdjustedLabels } from '../input/noise';
 import { ONE_CLUSTER } from '../metric-definition';
 import { countingSort, type Buckets } from '../numeric/counting-sort';
-import { range } from '../numeric/ranges';
+import { invertIndices, range } from '../numeric/ranges';
 
 export class Partition {
   /** The number of rows that are not excluded, n. */
@@ -24,6 +25,8 @@ export class Partition {
     readonly clusterByCode: Int32Array,
     /** Returns the label of a cluster in results. */
     readonly label: Labeling['label'],
+    /** If set, all other rows are excluded, and each cluster's members are in this order. */
+    readonly selectedRows?: Int32Array,
   ) {
     this.clusterCount = sizes.length;
     this.sampleCount = sizes.reduce((sum, size) => sum + size, 0);
@@ -40,7 +43,7 @@ export class Partition {
    * many candidates at once and then scores a few at a time.
    */
   get clusterOf(): Int32Array {
-    return (this.#clusterOf ??= mapRowsToClusters(this.labels, this.clusterByCode));
+    return (this.#clusterOf ??= mapRowsToClusters(this.labels, this));
   }
 
   /** The rows that are not excluded, sorted by cluster. */
@@ -72,10 +75,39 @@ export class Partition {
     return rows;
   }
 
+  /** Returns the partition of `rows` alone, which must not be excluded. Empty clusters are removed. */
+  selectRows(rows: Int32Array): Partition {
+    const { clusterOf, clusterCount, label } = this;
+    const sizes = new Int32Array(clusterCount);
+    for (const row of rows) sizes[clusterOf[row]]++;
+    const clusters = range(clusterCount).filter((k) => sizes[k] > 0);
+    const newClusters = invertIndices(clusters, clusterCount);
+    return new Partition(
+      this.labels,
+      clusters.map((k) => sizes[k]),
+      this.clusterByCode.map((k) => (k < 0 ? k : newClusters[k])),
+      (k) => label(clusters[k]),
+      rows,
+    );
+  }
+
+  /** Returns the range of later indices in `rows` whose pair with index `i` is in `scope`. */
+  getPairRange(i: number, scope: PairScope): [from: number, to: number] {
+    const end = this.getEndOffset(this.clusterOf[this.#sorted.items[this.#sorted.starts[1] + i]]);
+    return scope === 'intra-cluster' ? [i + 1, end] : [end, this.sampleCount];
+  }
+
+  countPairs(scope: PairScope): number {
+    return scope === 'intra-cluster' ? this.intraClusterPairCount : this.interClusterPairCount;
+  }
+
   /** The first bucket holds the excluded rows. */
   get #sorted(): Buckets {
-    const span = this.clusterCount + 1;
-    return (this.#members ??= countingSort({ keys: this.clusterOf, min: -1, span }));
+    return (this.#members ??= sortByCluster(this));
+  }
+
+  get pairCount(): number {
+    return (this.sampleCount * (this.sampleCount - 1)) / 2;
   }
 
   get intraClusterPairCount(): number {
@@ -83,21 +115,32 @@ export class Partition {
   }
 
   get interClusterPairCount(): number {
-    return (this.sampleCount * (this.sampleCount - 1)) / 2 - this.intraClusterPairCount;
+    return this.pairCount - this.intraClusterPairCount;
   }
 }
 
 function rankLabels({ clusterCount, label }: Partition): Int32Array {
-  const ranks = new Int32Array(clusterCount);
   const order = range(clusterCount).sort((a, b) => compareLabels(label(a), label(b)));
-  order.forEach((cluster, rank) => (ranks[cluster] = rank));
-  return ranks;
+  return invertIndices(order, clusterCount);
 }
 
-function mapRowsToClusters({ values, min }: Labeling, clusterByCode: Int32Array): Int32Array {
+function mapRowsToClusters(
+  { values, min }: Labeling,
+  { clusterByCode, selectedRows }: Partition,
+): Int32Array {
   const clusterOf = new Int32Array(values.length);
-  for (let row = 0; row < values.length; row++) clusterOf[row] = clusterByCode[values[row] - min];
+  if (selectedRows) {
+    clusterOf.fill(-1);
+    for (const row of selectedRows) clusterOf[row] = clusterByCode[values[row] - min];
+  } else {
+    for (let row = 0; row < values.length; row++) clusterOf[row] = clusterByCode[values[row] - min];
+  }
   return clusterOf;
+}
+
+function sortByCluster({ clusterOf, clusterCount, selectedRows }: Partition): Buckets {
+  const keys = selectedRows?.map((row) => clusterOf[row]) ?? clusterOf;
+  return countingSort({ keys, min: -1, span: clusterCount + 1 }, selectedRows);
 }
 
 /** Numbers the clusters that have at least `minSize` rows, and excludes the other rows. */
@@ -108,8 +151,7 @@ export function partitionRows(
   const { span } = labels;
   const sizeByCode = countByCode(labels);
   const codes = range(span).filter((code) => code !== excluded && sizeByCode[code] >= minSize);
-  const clusterByCode = new Int32Array(span).fill(-1);
-  codes.forEach((code, cluster) => (clusterByCode[code] = cluster));
+  const clusterByCode = invertIndices(codes, span);
   const sizes = codes.map((code) => sizeByCode[code]);
   return new Partition(labels, sizes, clusterByCode, (cluster) => reportedLabel(codes[cluster]));
 }

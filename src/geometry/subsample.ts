@@ -1,7 +1,8 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
 import { mixBits } from '../numeric/hash-table-64';
-import type { Partition } from './partition';
+import { range } from '../numeric/ranges';
+import { Partition } from './partition';
 
 /** The rows are drawn on first use, so that planning many labelings allocates nothing. */
 export class Subsample {
@@ -15,8 +16,25 @@ export class Subsample {
 
   /** The drawn rows, sorted by cluster. */
   get rows(): Int32Array {
-    return (this.#rows ??= sampleWithoutReplacement(this.partition, this.size, this.seed));
+    const { clusterOf } = this.partition;
+    const compareByCluster = (a: number, b: number) => clusterOf[a] - clusterOf[b] || a - b;
+    return (this.#rows ??= drawRows(this.partition, this.size, this.seed).sort(compareByCluster));
   }
+}
+
+/** Returns the partition of the rows that a `Subsample` draws for the same arguments. */
+export function selectSubsample(partition: Partition, size: number, seed: number): Partition {
+  return partition.selectRows(drawRows(partition, size, seed).sort());
+}
+
+/** Returns a partition of the same rows into random groups, of `groupSize` rows or more. */
+export function groupRandomly(partition: Partition, groupSize: number): Partition {
+  const rows = drawRows(partition, partition.sampleCount, 0);
+  const span = Math.max(1, Math.floor(rows.length / groupSize));
+  const values = new Int32Array(partition.rowCount);
+  const sizes = new Int32Array(span);
+  rows.forEach((row, i) => sizes[(values[row] = i % span)]++);
+  return new Partition({ values, min: 0, span, label: Number }, sizes, range(span), Number, rows);
 }
 
 /** Returns the union of the lists, in order of first occurrence. */
@@ -28,11 +46,7 @@ export function mergeRowLists(lists: Int32Array[]): Int32Array {
  * Draws `size` distinct rows uniformly, by a partial Fisher-Yates shuffle. It starts from the row
  * order of X, so the subsample is invariant to relabeling.
  */
-function sampleWithoutReplacement(
-  { clusterOf }: Partition,
-  size: number,
-  seed: number,
-): Int32Array {
+function drawRows({ clusterOf }: Partition, size: number, seed: number): Int32Array {
   const rows = new Int32Array(clusterOf.length);
   let count = 0;
   for (let row = 0; row < rows.length; row++) if (clusterOf[row] >= 0) rows[count++] = row;
@@ -42,8 +56,7 @@ function sampleWithoutReplacement(
     const j = i + Math.floor(uniformFloat64(random) * (count - i));
     [rows[i], rows[j]] = [rows[j], rows[i]];
   }
-  const compareByCluster = (a: number, b: number) => clusterOf[a] - clusterOf[b] || a - b;
-  return rows.slice(0, size).sort(compareByCluster);
+  return rows.slice(0, size);
 }
 
 /** Returns a 128-bit generator state. The generator is linear, so raw seeds would correlate. */

@@ -5,6 +5,7 @@ import {
   getPaddedLength,
   isInScope,
   type ClusterSegment,
+  type PairScope,
   type Panel,
   type TileOptions,
   type TileResult,
@@ -111,7 +112,7 @@ export type DistanceVisitor = (
 
 /**
  * Calls `visit` for each row and column panel. Without `columns`, each row is paired with the later
- * rows. A `scope` requires the `partition` that the rows are sorted by.
+ * rows. A `scope` then limits the visited pairs, and requires the `partition` that sorts the rows.
  */
 export function* scanDistances(
   tileOptions: TileOptions,
@@ -124,17 +125,29 @@ export function* scanDistances(
   const partitions = partition ? [partition] : [];
   const rowPanels = yield* splitIntoPanels(rows, size, partitions);
   const columnPanels = columns && (yield* splitIntoPanels(columns, size, partitions));
-  yield* generateTiles(
-    tileOptions,
-    rowPanels,
-    columnPanels,
-    (result, { start, indices }, panel) => {
-      const end = panel.start + panel.indices.length;
-      for (let i = 0; i < indices.length; i++) {
-        const from = columns ? panel.start : Math.max(panel.start, start + i + 1);
-        visit(start + i, result.rows, i * getPaddedLength(panel) - panel.start, from, end);
-      }
-    },
-  );
+  yield* generateTiles(tileOptions, rowPanels, columnPanels, (result, rowPanel, columnPanel) => {
+    visitTile(result.rows, rowPanel, columnPanel, !columns, tileOptions.scope, visit);
+  });
   yield 'barrier';
+}
+
+function visitTile(
+  distances: Float64Array,
+  rows: Panel,
+  columns: Panel,
+  isTriangular: boolean,
+  scope: PairScope | undefined,
+  visit: DistanceVisitor,
+): void {
+  const { start, clusters } = columns;
+  const end = start + columns.indices.length;
+  const stride = getPaddedLength(columns);
+  for (let i = 0, clusterEnd = start; i < rows.indices.length; i++) {
+    while (scope && clusterEnd < end && clusters[clusterEnd - start] <= rows.clusters[i])
+      clusterEnd++;
+    const first = isTriangular ? Math.max(start, rows.start + i + 1) : start;
+    const from = scope === 'inter-cluster' ? clusterEnd : first;
+    const to = scope === 'intra-cluster' ? clusterEnd : end;
+    if (from < to) visit(rows.start + i, distances, i * stride - start, from, to);
+  }
 }

@@ -4,6 +4,7 @@ import { DISTANCE_SCHEMA, FALLBACK_SCHEMA } from './external-schemas';
 import type {
   DensityOptions,
   DeterminantOptions,
+  DistanceSetOptions,
   DudaHartOptions,
   DunnOptions,
   ReportOptions,
@@ -55,6 +56,11 @@ export const SILHOUETTE_SCHEMA: Schema<SilhouetteOptions> = {
   ...DUDA_HART_SCHEMA,
   ...SUBSAMPLE_SCHEMA,
   multiOutput: assertBoolean,
+};
+
+export const DISTANCE_SET_SCHEMA: Schema<DistanceSetOptions> = {
+  ...DISTANCE_SCHEMA,
+  ...SUBSAMPLE_SCHEMA,
 };
 
 export const DUNN_SCHEMA: Schema<DunnOptions> = {

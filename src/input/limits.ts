@@ -33,6 +33,9 @@ export const MAX_CANDIDATES = 250_000;
 /** Maximum ordered pairs in one pass, which allows 1,000,000 rows or centroids. */
 const MAX_PAIRS = 1e12;
 
+/** Maximum distances that GAI, GPI and TauI store, at 16 bytes each. */
+const MAX_STORED_DISTANCES = 100_000_000;
+
 /** Maximum columns for the determinant indexes, whose time is cubic in the column count. */
 const MAX_SCATTER_COLUMNS = 4_096;
 
@@ -77,7 +80,18 @@ export function assertPairCount(
 }
 
 export function assertRowPairCount(rowCount: number, otherCount: number): void {
-  assertPairCount(rowCount, otherCount, 'rows', 'Use CHI, DBI or a small SI({ sampleSize })');
+  assertPairCount(
+    rowCount,
+    otherCount,
+    'rows',
+    'Pass a small sampleSize to SI, CI, MRI, GAI, GPI or TauI, or use CHI or DBI',
+  );
+}
+
+export function assertStoredDistanceCount(count: number): void {
+  const subject = 'For GAI, GPI and TauI, the smaller of the intra-cluster and inter-cluster sets';
+  const hint = 'Pass a sampleSize; 20,000 or less always fits';
+  assertWithinLimit(subject, count, 'distances', MAX_STORED_DISTANCES, hint);
 }
 
 export function assertScatterColumnCount(columnCount: number): void {

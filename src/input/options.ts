@@ -68,7 +68,7 @@ export type Distance =
 
 export interface DistanceOptions {
   /**
-   * The distance for SI, DHI, DI, DBCVI and the reports. `'precomputed'` reads X as an n×n distance
+   * The distance for the pairwise indexes and the reports. `'precomputed'` reads X as an n×n distance
    * matrix. Default: the instance's setting, or else `'euclidean'`.
    */
   distance?: Distance;
@@ -80,9 +80,12 @@ export interface DudaHartOptions extends DistanceOptions {
   chunkSize?: number;
 }
 
-/** Options that estimate the silhouette from a subsample. */
+/** Options that estimate an index from a subsample. */
 export interface SubsampleOptions {
-  /** Number of random rows to score, each against all rows. Default: all rows. */
+  /**
+   * Number of random rows to score. SI scores each against all rows, and the other indexes score
+   * the subsample alone. Default: all rows.
+   */
   sampleSize?: number;
   /** Random seed of the subsample. Default: 0. */
   seed?: number;
@@ -96,6 +99,9 @@ export interface SilhouetteOptions<MultiOutput extends boolean = boolean>
    */
   multiOutput?: MultiOutput;
 }
+
+/** The options of CI, MRI, GAI, GPI and TauI. */
+export interface DistanceSetOptions extends DistanceOptions, SubsampleOptions {}
 
 /** The options of DI. */
 export interface DunnOptions extends DistanceOptions {

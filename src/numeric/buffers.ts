@@ -1,5 +1,7 @@
 export type FloatArray = Float32Array | Float64Array;
 
+export type TypedArray64 = Float64Array | BigInt64Array | BigUint64Array;
+
 /** Returns `values` if it holds `length`, or else a copy that doubles, up to `maxLength`. */
 export function ensureCapacity<Typed extends Int32Array | FloatArray>(
   values: Typed,
@@ -20,4 +22,9 @@ export function compareRows(data: FloatArray, dimensions: number, a: number, b: 
     if (difference !== 0) return difference;
   }
   return 0;
+}
+
+/** Returns a view of the two 32-bit words of each entry. */
+export function toInt32View(source: TypedArray64): Int32Array {
+  return new Int32Array(source.buffer, source.byteOffset, 2 * source.length);
 }

@@ -9,3 +9,10 @@ export function range(count: number, first = 0): Int32Array {
 export function selectEvenlySpaced(list: Int32Array, count: number): Int32Array {
   return range(count).map((i) => list[Math.floor((i * list.length) / count)]);
 }
+
+/** Returns, for each integer in [0, length), its index in `items`, or -1 if it is absent. */
+export function invertIndices(items: Int32Array, length: number): Int32Array {
+  const indices = new Int32Array(length).fill(-1);
+  items.forEach((item, index) => (indices[item] = index));
+  return indices;
+}

@@ -65,10 +65,10 @@ export function createInternalEvaluation(
   metric: InternalMetric,
   { cache, options }: CallContext,
 ): Evaluation<MetricResult> {
-  const geometry = (metric.isNoiseExcluded ? getGeometryCacheWithoutNoise : getGeometryCache)(
-    cache,
-    metric.code,
-  );
+  const getCache = metric.isNoiseExcluded ? getGeometryCacheWithoutNoise : getGeometryCache;
+  let geometry = getCache(cache, metric.code);
+  if (metric.isSubsampleIsolated)
+    geometry = geometry.withSubsample(options.sampleSize, options.seed);
   // X is validated for the distance even if the index is undefined.
   const validation = planPointValidation(metric, geometry, options.distance);
   const reason = metric.isUndefinedIfTrivial && getTrivialPartitionReason(geometry.partition);
@@ -103,7 +103,7 @@ function planPointValidation(
   if (distance === 'precomputed' || typeof distance === 'function') {
     throw new TypeError(
       `distance is ${formatValue(distance)}; expected an instance without that setting, as ${metric.code} ` +
-        'reads X as Euclidean coordinates. Use SI, DHI or DI, or pass the coordinates to a new instance',
+        'reads X as Euclidean coordinates. Use a pairwise index such as SI, or pass the coordinates to a new instance',
     );
   }
   return deriveLazy([], () => undefined);

@@ -48,11 +48,12 @@ export function findMetric(name: unknown): Metric {
   );
   const metric = metricsByName.get(name.includes('_') ? normalizeName(name) : name);
   if (metric) return metric;
-  const suggestion = metricsByName
-    .entries()
-    .find(([key]) => getNameStem(key) === getNameStem(name))?.[1].code;
-  const hint = suggestion
-    ? `Did you mean "${suggestion}"?`
+  const entries = [...metricsByName];
+  const listCodes = (toKey: (text: string) => string) =>
+    new Set(entries.flatMap(([key, { code }]) => (toKey(key) === toKey(name) ? code : [])));
+  const codes = [normalizeName, getNameStem].map(listCodes).find(({ size }) => size > 0);
+  const hint = codes
+    ? `Did you mean "${[...codes].join('" or "')}"?`
     : 'ClusteringMetric.SUPPORT lists the valid codes';
   throw new RangeError(`Unknown metric ${formatValue(name)}. ${hint}`);
 }

@@ -99,7 +99,8 @@ export const variationOfInformationScore = {
   type: 'min',
   range: [0, Infinity],
   best: 0,
-  compute: ({ entropies }) => entropies.classesGivenClusters + entropies.clustersGivenClasses,
+  compute: ({ entropies }) =>
+    (entropies.classesGivenClusters + entropies.clustersGivenClasses) / Math.LN2,
 } as const satisfies ExternalMetric;
 
 export const adjustedMutualInfoScore = {

@@ -61,7 +61,10 @@ export function* computeTileSimd(
     });
     return { packs: packs.byteOffset, clusters, slots, stride: getPaddedLength(panel) };
   };
-  const result = createTileResult(tile, (length) => allocateDoubles(length).fill(0));
+  // Sums start at 0. Distances are overwritten if they are in scope, and otherwise never read.
+  const result = createTileResult(tile, (length) =>
+    allocateDoubles(length).fill(0, 0, sums ? length : 0),
+  );
   const x = loadPanel(rows);
   yield 0;
   const y = tile.columns ? loadPanel(columns) : x;

@@ -62,4 +62,8 @@ export class DenseGeometry extends GeometryCache<DenseCentroidInput> {
   compareRows(a: number, b: number): number {
     return compareRows(this.input.X.data, this.input.X.dimensions, a, b);
   }
+
+  protected withPartition(partition: Partition): DenseGeometry {
+    return new DenseGeometry(this.input.X, partition);
+  }
 }

@@ -54,11 +54,15 @@ export class SparseGeometry extends GeometryCache<CentroidInput<SparsePoints>> {
   compareRows(a: number, b: number): number {
     return compareSparseRows(this.X, a, b);
   }
+
+  protected withPartition(partition: Partition): SparseGeometry {
+    return new SparseGeometry(this.X, partition);
+  }
 }
 
 function createUnsupportedError(feature: string): TypeError {
   return new TypeError(
     `X is sparse; expected dense rows for ${feature}. Sparse X supports the centroid indexes, and ` +
-      "SI, DHI and DI with distance 'euclidean', 'sqeuclidean', 'cosine' or 'manhattan'",
+      "the pairwise ones but DBCVI with distance 'euclidean', 'sqeuclidean', 'cosine' or 'manhattan'",
   );
 }

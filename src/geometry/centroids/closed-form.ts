@@ -6,11 +6,10 @@
  * distance of 2. Its unit row is 0, so each all-zero row of a pair adds 1 to the closed form.
  */
 import type { NearestClusters } from '../pairwise/nearest-clusters';
+import { ORTHOGONAL_DISTANCE } from '../pairwise/pair-scan';
 import type { DistanceStatistics } from '../pairwise/statistics';
 import type { Partition } from '../partition';
 import type { Dispersion } from './dispersion';
-
-const ORTHOGONAL_DISTANCE = 2;
 
 /** Computes the sums from each row to its own cluster, and from each cluster to all the others. */
 export function computeClosedFormSums(

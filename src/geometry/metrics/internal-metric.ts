@@ -6,6 +6,8 @@ import type { MetricDefinition, LogScore, UndefinedScore } from '../../metric-de
 import type { GeometryCache } from '../caches/geometry-cache';
 import type { Evaluation } from '../planners/planner';
 
+export const ZERO_INTER_CLUSTER_DISTANCES = 'all distances between clusters are 0';
+
 /** A value per cluster, keyed by label. */
 export type ByCluster = Map<Label, number>;
 
@@ -24,6 +26,8 @@ export interface InternalMetric extends MetricDefinition {
   readonly isNoiseExcluded?: boolean;
   /** True if cosine distance accepts all-zero rows. DI does not, as one would set its diameter. */
   readonly allowsZeroRows?: boolean;
+  /** True if `sampleSize` excludes the other rows. SI instead scores its subsample against them. */
+  readonly isSubsampleIsolated?: boolean;
   /** True if the index is undefined for K = 1 and for K = n. */
   readonly isUndefinedIfTrivial?: boolean;
   /**

@@ -16,7 +16,7 @@ import { sumCompensated } from '../../numeric/floating-point';
 import { getTrivialPartitionReason } from '../partition';
 import { planDensity } from '../planners/density';
 import { requestStatistics, type Evaluation } from '../planners/planner';
-import type { InternalMetric, Score } from './internal-metric';
+import { ZERO_INTER_CLUSTER_DISTANCES, type InternalMetric, type Score } from './internal-metric';
 
 /** Returns the difference divided by the larger distance, or 0 if both are 0. */
 function computeRelativeDifference(interDistance: number, intraDistance: number): number {
@@ -92,9 +92,7 @@ export const dudaHartIndex = {
           clusterOf[row] < 0 ? 0 : intraClusterSums[row] / sizes[clusterOf[row]] ** 2,
         );
         const inter = sumCompensated(K, (k) => interClusterSums[k] / (sizes[k] * (n - sizes[k])));
-        return inter === 0
-          ? createUndefinedScore('all distances between clusters are 0')
-          : intra / inter;
+        return inter === 0 ? createUndefinedScore(ZERO_INTER_CLUSTER_DISTANCES) : intra / inter;
       },
     );
   },

@@ -1,8 +1,9 @@
-/** Computes the statistics from a precomputed distance matrix, by summing each row per cluster. */
+/** Passes over a precomputed distance matrix. */
 import type { Points } from '../../input/points';
 import type { FloatArray } from '../../numeric/buffers';
 import { estimatePairsCost, type Coroutine } from '../../numeric/coroutine';
 import type { Partition } from '../partition';
+import type { PairScan } from './pair-scan';
 import {
   accumulateRowSums,
   createDistanceSums,
@@ -84,4 +85,24 @@ function findRowExtrema(row: number, entries: FloatArray, clusterOf: Int32Array)
     }
   }
   return [min, max];
+}
+
+/** A distance is the mean of its two entries, so that it does not depend on the row order. */
+export function createMatrixScan({ data, dimensions: n }: Points): PairScan {
+  const distances = new Float64Array(n);
+  const writeDistances = (row: number, rows: Int32Array, from: number, to: number) => {
+    for (let j = from; j < to; j++) {
+      const sum = data[row * n + rows[j]] + data[rows[j] * n + row];
+      distances[j] = sum > 0 ? sum / 2 : 0;
+    }
+  };
+  return function* (partition, scope, visit) {
+    const { rows } = partition;
+    for (let i = 0; i < rows.length; i++) {
+      const [from, to] = partition.getPairRange(i, scope);
+      writeDistances(rows[i], rows, from, to);
+      visit(distances, from, to);
+      yield estimatePairsCost(to - from, 0);
+    }
+  };
 }

@@ -6,9 +6,10 @@ import { estimateDistanceCost, type BaseDistance } from '../../distance/base-dis
 import { assertRowPairCount } from '../../input/limits';
 import type { Points } from '../../input/points';
 import type { Job } from '../../jobs/job';
-import { createLazy, type Lazy } from '../../jobs/lazy';
+import { createLazy, deriveLazy, type Lazy } from '../../jobs/lazy';
 import type { DenseCentroidStatistics } from '../centroids/dense-centroids';
 import { selectTileLayout } from '../pairwise/layout';
+import { createDenseScan } from '../pairwise/pair-scan';
 import { reduceAllPairs, reduceIntraClusterPairs } from '../pairwise/passes';
 import type {
   DistanceSpace,
@@ -66,6 +67,14 @@ export class BruteForcePlanner extends Planner<BruteForceInput> {
       (validatedPoints) => job({ distance, points: validatedPoints }),
       supersededBy,
     );
+  }
+
+  planPairScan() {
+    const { distance, X, points } = this.input;
+    return {
+      scan: deriveLazy([points], (rows) => createDenseScan({ distance, points: rows })),
+      pairCost: estimateDistanceCost(distance, X.dimensions),
+    };
   }
 
   protected selectStrategy(name: StatisticName): Strategy {

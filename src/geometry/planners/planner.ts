@@ -4,14 +4,15 @@
  */
 import type { Points } from '../../input/points';
 import { deriveLazy, deriveLazyFromAll, type Lazy } from '../../jobs/lazy';
-import type { FeatureCache } from './feature-cache';
+import type { PairScan } from '../pairwise/pair-scan';
 import {
   pickStatistics,
-  type StatisticName,
   type DistanceStatistics,
+  type StatisticName,
 } from '../pairwise/statistics';
 import type { Partition } from '../partition';
 import { Subsample } from '../subsample';
+import type { FeatureCache } from './feature-cache';
 
 /** The data from which a planner computes statistics. */
 export interface PlannerInput<Rows = unknown> {
@@ -81,6 +82,9 @@ export abstract class Planner<Input extends PlannerInput = PlannerInput> {
   getStrategy(name: StatisticName): Strategy {
     return (this.#strategies[name] ??= this.selectStrategy(name));
   }
+
+  /** Plans the scan that visits individual distances, and estimates its cost per pair. */
+  abstract planPairScan(): { scan: Lazy<PairScan>; pairCost: number };
 
   protected abstract selectStrategy(name: StatisticName): Strategy;
 }

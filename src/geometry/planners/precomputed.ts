@@ -1,6 +1,12 @@
 /** A precomputed matrix has one pass for the sums, and one for the extrema. */
-import { createLazy } from '../../jobs/lazy';
-import { estimateMatrixRowCost, findMatrixExtrema, sumMatrixRows } from '../pairwise/matrix-passes';
+import { createLazy, deriveLazy } from '../../jobs/lazy';
+import { estimatePairsCost } from '../../numeric/coroutine';
+import {
+  createMatrixScan,
+  estimateMatrixRowCost,
+  findMatrixExtrema,
+  sumMatrixRows,
+} from '../pairwise/matrix-passes';
 import { isExtremum, type StatisticName } from '../pairwise/statistics';
 import { Planner, type DenseInput, type Strategy } from './planner';
 
@@ -11,6 +17,13 @@ export function createPrecomputedPlanner(input: DenseInput): Planner {
 class PrecomputedPlanner extends Planner<DenseInput> {
   #sums?: Strategy;
   #extrema?: Strategy;
+
+  planPairScan() {
+    return {
+      scan: deriveLazy([this.input.points], createMatrixScan),
+      pairCost: estimatePairsCost(1, 0),
+    };
+  }
 
   protected selectStrategy(name: StatisticName): Strategy {
     const { points, partition } = this.input;

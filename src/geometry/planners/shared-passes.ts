@@ -62,10 +62,13 @@ function mergeRequests(evaluations: readonly Evaluation[]): PassRequest[] {
   return Array.from(namesByPlanner, ([planner, names]) => ({ planner, names }));
 }
 
-/** Subsamples of equal size and seed are equal, unless the labelings exclude different rows. */
+/**
+ * SI's subsamples of equal size and seed are equal, unless the labelings exclude different rows.
+ * Isolated subsamples must be equal, as a pass over their union would be quadratic in their count.
+ */
 function groupBySubsample(requests: PassRequest[]): PassRequest[][] {
-  const groups = Map.groupBy(requests, ({ planner: { subsample } }) => {
-    return subsample && `${subsample.size} ${subsample.seed}`;
+  const groups = Map.groupBy(requests, ({ planner: { subsample, input } }) => {
+    return subsample ? `${subsample.size} ${subsample.seed}` : input.partition.selectedRows?.join();
   });
   return [...groups.values()];
 }

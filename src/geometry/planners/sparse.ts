@@ -8,7 +8,7 @@ import type { SparsePoints } from '../../numeric/sparse-rows';
 import { isExtremum, type StatisticName } from '../pairwise/statistics';
 import type { Partition } from '../partition';
 import { computeSparseCentroids, estimateSparseCentroidCost } from '../sparse/sparse-centroids';
-import { reduceSparsePairs } from '../sparse/sparse-passes';
+import { createSparseScan, reduceSparsePairs } from '../sparse/sparse-passes';
 import { planCentroidSeparation, type CentroidInput } from './centroids';
 import { getSparseFeatureCache } from './feature-cache';
 import { Planner, type Strategy } from './planner';
@@ -21,6 +21,14 @@ export interface SparseInput extends CentroidInput<SparsePoints> {
 export class SparsePlanner extends Planner<SparseInput> {
   #sumsPass?: Strategy;
   #fullPass?: Strategy;
+
+  planPairScan() {
+    const { distance, points, pairCost } = this.input;
+    const scan = createLazy([points], 0, (rows) =>
+      createSparseScan({ distance, points: rows, pairCost }),
+    );
+    return { scan, pairCost };
+  }
 
   protected selectStrategy(name: StatisticName): Strategy {
     const { distance, points, partition, pairCost } = this.input;

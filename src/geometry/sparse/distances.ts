@@ -23,6 +23,7 @@ interface SparseScanOptions {
   readonly distance: NamedBaseDistance;
   readonly pairCost: number;
   readonly split?: ColumnSplit;
+  readonly getRange?: (i: number) => [from: number, to: number];
 }
 
 /** The entries of a row set by column (CSC), with each column's rows in ascending order. */
@@ -47,7 +48,7 @@ const MAX_BLOCK_DISTANCES = 2 ** 23;
  * the later rows. It yields `pairCost` per distance. `split` requires both to have the same points.
  */
 export function* scanSparseDistances(
-  { distance, pairCost, split }: SparseScanOptions,
+  { distance, pairCost, split, getRange }: SparseScanOptions,
   rows: SparseRowSet,
   targets: SparseRowSet | undefined,
   visit: DistanceVisitor,
@@ -87,7 +88,7 @@ export function* scanSparseDistances(
       );
     }
     completeDistanceRow(distances, rows.indices[i], from);
-    visit(i, distances, 0, from, distances.length);
+    visit(i, distances, 0, ...(getRange?.(i) ?? [from, distances.length]));
     pairCount += distances.length - from;
     if (pairCount < PAIRS_PER_CHUNK) continue;
     yield pairCount * pairCost;

@@ -1,8 +1,10 @@
 /** Brute-force passes over pairs of sparse rows. */
 import type { NamedBaseDistance } from '../../distance/base-distances';
 import type { Job } from '../../jobs/job';
+import type { Coroutine } from '../../numeric/coroutine';
 import { findMax, findMin } from '../../numeric/floating-point';
 import type { SparsePoints } from '../../numeric/sparse-rows';
+import type { PairScan } from '../pairwise/pair-scan';
 import { createDistanceSums, type DistanceStatistics } from '../pairwise/statistics';
 import type { Partition } from '../partition';
 import type { DistanceVisitor } from '../tiling';
@@ -87,4 +89,19 @@ function accumulateRange(totals: Float64Array, values: Float64Array, from: numbe
     sum += values[j];
   }
   return sum;
+}
+
+export function* createSparseScan({
+  distance,
+  points,
+  pairCost,
+}: SparseSpace): Coroutine<PairScan> {
+  const split = yield* splitFrequentColumns(points);
+  return (partition, scope, visit) =>
+    scanSparseDistances(
+      { distance, pairCost, split, getRange: (i) => partition.getPairRange(i, scope) },
+      { points, indices: partition.rows },
+      undefined,
+      (_, distances, offset, from, to) => visit(distances, offset + from, offset + to),
+    );
 }

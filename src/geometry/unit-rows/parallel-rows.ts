@@ -39,7 +39,7 @@ export function* findRepresentatives(
   maxDifference: number,
   isParallel: (row: number, otherRow: number) => boolean,
 ): Coroutine<Int32Array> {
-  const order = yield* argsort(projections);
+  const order = yield* argsort(projections.slice());
   const representatives = new Int32Array(order.length);
   const distinctRows = new Int32Array(order.length);
   let distinctCount = 0;

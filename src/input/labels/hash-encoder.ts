@@ -1,14 +1,8 @@
 /** Encodes hashes and sparse ids by their 64 bits. A Map would box each one. */
+import { toInt32View, type TypedArray64 } from '../../numeric/buffers';
 import { HashTable64 } from '../../numeric/hash-table-64';
-import { fromCodes, type Labeling } from './labeling';
 import { MAX_LABELS } from '../limits';
-
-type TypedArray64 = Float64Array | BigInt64Array | BigUint64Array;
-
-/** Returns a view of the two 32-bit words of each entry. */
-export function toInt32View(source: TypedArray64): Int32Array {
-  return new Int32Array(source.buffer, source.byteOffset, 2 * source.length);
-}
+import { fromCodes, type Labeling } from './labeling';
 
 /** Returns undefined above MAX_LABELS. Labels are compared by their bits, so none may be -0. */
 export function encodeByHash(source: TypedArray64): Labeling | undefined {

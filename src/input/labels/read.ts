@@ -1,6 +1,6 @@
 /** Validates labels in any supported format, and dispatches each to the fastest encoder. */
 import { assertNotConsumed, CONVERSION_HINT, createArgumentError, getTypeName } from '../../errors';
-import { ensureCapacity } from '../../numeric/buffers';
+import { ensureCapacity, toInt32View } from '../../numeric/buffers';
 import { assertWithinLimit, MAX_SAMPLES } from '../limits';
 import {
   assertNotArrowDecimal,
@@ -16,7 +16,7 @@ import {
   type MatrixLike,
   type TypedArray,
 } from '../type-guards';
-import { encodeByHash, toInt32View } from './hash-encoder';
+import { encodeByHash } from './hash-encoder';
 import { encodeInt32, encodeIntegerArray } from './integers';
 import { createLabelCountError, LabelEncoder, type LabelSource } from './label-encoder';
 import { fromCodes, type Label, type Labeling } from './labeling';

@@ -1,0 +1,61 @@
+/** Compares the sum of the intra-cluster distances with its two extremes, for CI. */
+import { PAIR_SCOPES } from '../../distance/tile';
+import { scaleProgress, type Job } from '../../jobs/job';
+import { sortValues } from '../../numeric/bucket-sort';
+import { collectDistances, type PairScan } from '../pairwise/pair-scan';
+import type { Partition } from '../partition';
+import { groupRandomly } from '../subsample';
+import { Bracket, type Cut } from './bracket';
+import { TIE_TOLERANCE } from './rank-index';
+import { getBracketCapacity, narrowInterval, type Interval } from './sizing';
+
+export interface ExcessSums {
+  /** S_W − S_min. */
+  readonly aboveMinimum: number;
+  /** S_max − S_W, which is also the excess of the inter-cluster distances. */
+  readonly belowMaximum: number;
+  /** True if S_min and S_max tie. */
+  readonly isTied: boolean;
+}
+
+const ALL_DISTANCES: Interval = [0, Number.MAX_VALUE];
+
+/** One pass nearly always suffices up to about 35,000 rows, and two beyond. */
+export function* computeExcessSums(scan: PairScan, partition: Partition): Job<ExcessSums> {
+  const searches: (Bracket | Cut)[] = yield* createBrackets(scan, partition);
+  while (searches.some((search) => search instanceof Bracket)) {
+    for (const [scopeIndex, scope] of PAIR_SCOPES.entries()) {
+      yield* scan(partition, scope, (distances, from, to) => {
+        searches.forEach((search, i) => {
+          if (search instanceof Bracket) search.add(i === scopeIndex, distances, from, to);
+        });
+      });
+    }
+    for (const [i, search] of searches.entries()) {
+      if (search instanceof Bracket) searches[i] = yield* search.selectCut();
+    }
+  }
+  const [intra, inter] = searches as Cut[];
+  // If the sums are near a tie, all distances are nearly equal, so this approximates S_max.
+  const maxSum = partition.intraClusterPairCount * inter.distance;
+  const isTied = intra.excess + inter.excess <= TIE_TOLERANCE * maxSum;
+  return { aboveMinimum: intra.excess, belowMaximum: inter.excess, isTied };
+}
+
+/**
+ * Returns a bracket per scope, from a sample of pairs: those within random groups of rows. Every
+ * row is in equally many of them, so they estimate a quantile as well as independent pairs do.
+ */
+function* createBrackets(scan: PairScan, partition: Partition): Job<Bracket[]> {
+  const { sampleCount: n, pairCount } = partition;
+  // This size balances the costs of sorting the sample and of sorting the brackets.
+  const sampleSize = Math.min((3 * pairCount) ** (2 / 3), getBracketCapacity());
+  const groups = groupRandomly(partition, 1 + Math.ceil((2 * sampleSize) / n));
+  const sample = new Float64Array(groups.intraClusterPairCount);
+  yield* scaleProgress(collectDistances(scan, groups, 'intra-cluster', sample), 0);
+  yield* sortValues(sample);
+  return PAIR_SCOPES.map((scope) => {
+    const quantile = partition.countPairs(scope) / pairCount;
+    return new Bracket(narrowInterval(ALL_DISTANCES, sample, quantile), ALL_DISTANCES);
+  });
+}

@@ -1,0 +1,137 @@
+/**
+ * Ranks a distance among sorted distances in expected constant time. Linear interpolation within
+ * its range estimates the rank, which is the distance's bucket. Buckets are monotonic in the
+ * distance, so a table of their starts leaves about one stored distance to compare.
+ */
+import { sortValues } from '../../numeric/bucket-sort';
+import { iterateChunks, type Coroutine } from '../../numeric/coroutine';
+import { getMinRangeSize } from './sizing';
+import { searchSorted, splitIntoRanges, type ValueRanges } from './value-ranges';
+
+/** Two distances tie if they differ by at most this fraction of the larger. */
+export const TIE_TOLERANCE = 1e-10;
+
+const TIE_FACTOR = 1 / (1 - TIE_TOLERANCE);
+const SQUARED_TIE_FACTOR = TIE_FACTOR * TIE_FACTOR;
+
+/** The distances must be followed by this many sentinels, which are Infinity. */
+export const SENTINEL_COUNT = 4;
+
+const CHUNK_LENGTH = 65_536;
+
+export interface RankIndex {
+  /** For each stored distance, the largest distance that ties with it. Sorted, with sentinels. */
+  readonly limits: Float64Array;
+  readonly size: number;
+  readonly ranges: ValueRanges;
+  /** Per bucket, the number of limits in earlier buckets. */
+  readonly starts: Int32Array;
+}
+
+/** Counts the comparisons of stored distances with ranked ones. */
+export interface RankCounts {
+  /** The stored distance is smaller, and does not tie. */
+  smaller: bigint;
+  tied: bigint;
+}
+
+/** Overwrites `distances`, which end in the sentinels, and allocates as many bytes again. */
+export function* buildRankIndex(distances: Float64Array): Coroutine<RankIndex> {
+  const size = distances.length - SENTINEL_COUNT;
+  const limits = distances.subarray(0, size);
+  yield* iterateChunks(size, CHUNK_LENGTH, 0, (from, to) => {
+    for (let i = from; i < to; i++) limits[i] *= TIE_FACTOR;
+  });
+  const scratch = new Float64Array(size + 1);
+  yield* sortValues(limits, scratch);
+
+  const ranges = splitIntoRanges(limits, getMinRangeSize(size));
+  const starts = new Int32Array(scratch.buffer, 0, size + 2);
+  yield* iterateChunks(starts.length, CHUNK_LENGTH, 0, (from, to) => starts.fill(0, from, to));
+  for (let range = 0; range + 1 < ranges.ranks.length; range++) {
+    const first = ranges.ranks[range];
+    yield* iterateChunks(ranges.ranks[range + 1] - first, CHUNK_LENGTH, 0, (from, to) => {
+      countBuckets(starts, limits, ranges, range, first + from, first + to);
+    });
+  }
+  yield* iterateChunks(size + 1, CHUNK_LENGTH, 0, (from, to) => {
+    for (let i = from, start = starts[from]; i < to; i++) starts[i + 1] = start += starts[i + 1];
+  });
+  return { limits: distances, size, ranges, starts };
+}
+
+/** Compares each of `distances`, which must be in `range`, with all stored ones. Overwrites them. */
+export function addRanks(
+  counts: RankCounts,
+  index: RankIndex,
+  range: number,
+  distances: Float64Array,
+): void {
+  const { limits, size, ranges, starts } = index;
+  const edge = ranges.edges[range];
+  const first = ranges.ranks[range];
+  if (first === size) return void (counts.smaller += BigInt(size * distances.length));
+  const slope = getSlope(ranges, range);
+  let smaller = 0;
+  let deferredCount = 0;
+  // Three comparisons without a branch resolve about 98% of the lookups. The others are deferred.
+  for (let i = 0; i < distances.length; i++) {
+    const distance = distances[i];
+    let rank = starts[getBucket(distance, edge, slope, first)];
+    rank =
+      (rank +
+        +(limits[rank] < distance) +
+        +(limits[(rank + 1) | 0] < distance) +
+        +(limits[(rank + 2) | 0] < distance)) |
+      0;
+    if (limits[rank] > distance * SQUARED_TIE_FACTOR) smaller += rank;
+    else distances[deferredCount++] = distance;
+  }
+  let tied = 0;
+  for (let i = 0; i < deferredCount; i++) {
+    const distance = distances[i];
+    const bucket = getBucket(distance, edge, slope, first);
+    const rank = searchSorted(limits, distance, starts[bucket], starts[bucket + 1]);
+    const maxTiedLimit = distance * SQUARED_TIE_FACTOR;
+    if (limits[rank] <= maxTiedLimit) tied += countNotAbove(index, range, maxTiedLimit) - rank;
+    smaller += rank;
+  }
+  counts.smaller += BigInt(smaller);
+  counts.tied += BigInt(tied);
+}
+
+/** Returns the number of limits up to `value`, which must be in `range` or a later one. */
+function countNotAbove(
+  { limits, ranges, starts }: RankIndex,
+  range: number,
+  value: number,
+): number {
+  // The successor makes the search inclusive for 0. Elsewhere, equality is within rounding error.
+  const successor = value + Number.MIN_VALUE;
+  const { edges, ranks } = ranges;
+  while (successor >= edges[range + 1]) range++;
+  const bucket = getBucket(successor, edges[range], getSlope(ranges, range), ranks[range]);
+  return searchSorted(limits, successor, starts[bucket], starts[bucket + 1]);
+}
+
+function getSlope({ edges, ranks }: ValueRanges, range: number): number {
+  return (ranks[range + 1] - ranks[range]) / (edges[range + 1] - edges[range]);
+}
+
+function getBucket(value: number, edge: number, slope: number, firstRank: number): number {
+  return (firstRank + (((value - edge) * slope) | 0)) | 0;
+}
+
+function countBuckets(
+  starts: Int32Array,
+  limits: Float64Array,
+  ranges: ValueRanges,
+  range: number,
+  from: number,
+  to: number,
+): void {
+  const edge = ranges.edges[range];
+  const first = ranges.ranks[range];
+  const slope = getSlope(ranges, range);
+  for (let i = from; i < to; i++) starts[getBucket(limits[i], edge, slope, first) + 1]++;
+}
