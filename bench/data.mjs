@@ -78,6 +78,19 @@ export function createBlobs(n, columns, k = 10, Type = Float64Array) {
   return { X: { data, columns }, yPred };
 }
 
+/** Returns two interleaved half circles with Gaussian noise, like scikit-learn's make_moons. */
+export function createMoons(n) {
+  const random = createRandom(9);
+  const yPred = new Int32Array(n).map((_, row) => row % 2);
+  const data = new Float64Array(2 * n);
+  yPred.forEach((k, row) => {
+    const angle = Math.PI * (k + random.uniform());
+    data[2 * row] = k + Math.cos(angle) + 0.05 * random.normal();
+    data[2 * row + 1] = k / 2 + Math.sin(angle) + 0.05 * random.normal();
+  });
+  return { X: { data, columns: 2 }, yPred };
+}
+
 /** Returns blobs with independent random labels, so that no cluster can be pruned. */
 export function createRandomlyLabeled(n, columns) {
   return { X: createBlobs(n, columns).X, yPred: createLabels(n, 10).yTrue };

@@ -1,5 +1,5 @@
 // Clusters short texts by their TF-IDF rows, and scores each k on the sparse rows.
-import { ClusteringMetric, type CsrMatrix } from 'clustering-metric';
+import { ClusteringMetric } from 'clustering-metric';
 import { kmeans } from 'ml-kmeans';
 
 const documents = [
@@ -21,17 +21,10 @@ function computeIdf(token: string): number {
 }
 
 // Duplicate indices are summed, so one entry per token yields the term frequency.
-const rows = tokenLists.map((tokens) => ({
+const X = tokenLists.map((tokens) => ({
   indices: tokens.map((token) => vocabulary.indexOf(token)),
   values: tokens.map(computeIdf),
 }));
-let offset = 0;
-const X: CsrMatrix = {
-  data: rows.flatMap(({ values }) => values),
-  indices: rows.flatMap(({ indices }) => indices),
-  indptr: [0, ...rows.map(({ indices }) => (offset += indices.length))],
-  shape: [rows.length, vocabulary.length],
-};
 
 // ml-kmeans requires dense rows. The first k documents are its initial centroids.
 const denseRows = tokenLists.map((tokens) =>

@@ -25,7 +25,7 @@ test('contingencyMatrix of shape 5,000 × 5,000 fits a 512 MB heap', () => {
 });
 
 test.each([
-  ['with WebAssembly under ulimit -v', { before: 'ulimit -v 8000000' }, 'object'],
+  ['with WebAssembly under ulimit -v', { before: 'ulimit -v 3000000' }, 'object'],
   ['without WebAssembly under --jitless', { flags: '--jitless' }, 'undefined'],
 ])('SI and getMetricsAsync return exact scores %s', (_, limits, webAssemblyType) => {
   const source = `const rowCount = globalThis.WebAssembly ? 6000 : 300;

@@ -2,6 +2,20 @@
 import { vectorFromArray } from 'apache-arrow';
 import { alignLabels, ClusteringMetric, labelsFromGroups, type Label } from 'clustering-metric';
 import type { ClusterRow, ContingencyMatrix, PairCounts } from 'clustering-metric';
+import type {
+  AlignOptions,
+  AsyncOptions,
+  AverageOptions,
+  BetaOptions,
+  CompareOptions,
+  Data,
+  DensityOptions,
+  DeterminantOptions,
+  Distance,
+  DunnOptions,
+  Settings,
+  SilhouetteOptions,
+} from 'clustering-metric';
 import { ClusteringMetric as LabelScores, type ClassRow } from 'clustering-metric/labels';
 import { Matrix } from 'ml-matrix';
 import ndarray from 'ndarray';
@@ -69,6 +83,29 @@ const [row] = cm.compare(new Map([[2, [0]]]), ['SI'], { minCoverage: 0.8 }).rows
 typeOf(row.candidate + row.coverage + row.clusterCount + row.largestShare + row.SI).is<number>(
   true,
 );
+
+// Under exactOptionalPropertyTypes, every option accepts an explicit undefined.
+type Unset<Options> = { [Key in keyof Required<Options>]: undefined };
+declare const forwarded: { distance?: Distance; sampleSize?: number; multiOutput?: boolean };
+declare function unset<Options>(): Unset<Options>;
+const { distance, sampleSize, multiOutput } = forwarded;
+typeOf(cm.SI({ distance, sampleSize })).is<number>(true);
+typeOf(cm.SI({ multiOutput })).is<number | Float64Array>(true);
+typeOf(cm.GAI({ distance, sampleSize })).is<number>(true);
+typeOf(cm.getMetricsByDict({ SI: { distance, multiOutput } }).SI).is<number | Float64Array>(true);
+typeOf(cm.getMetricsByDict({ DBCVI: { returnType: undefined } }).DBCVI).is<number>(true);
+new ClusteringMetric(unset<Data & Settings>());
+cm.getMetricsByDict({
+  SI: unset<SilhouetteOptions>(),
+  DI: unset<DunnOptions>(),
+  DBCVI: unset<DensityOptions>(),
+  KDI: unset<DeterminantOptions>(),
+  VMS: unset<BetaOptions>(),
+  NMIS: unset<AverageOptions>(),
+});
+await cm.compareAsync({ a: [0] }, ['SI'], unset<AsyncOptions & CompareOptions>());
+alignLabels(byId, byId, unset<AlignOptions>());
+new ClusteringMetric({ X: [{ indices: Uint32Array.of(3), values: [0.5] }] });
 
 // @ts-expect-error The small class takes no X.
 new LabelScores({ X: [[0]] });

@@ -1,5 +1,7 @@
 import * as fc from 'fast-check';
 import { ClusteringMetric } from '../../src';
+import * as tiling from '../../src/geometry/tiling';
+import * as sparseRows from '../../src/numeric/sparse-rows';
 import { createArray, createRandom, createBlobs, shuffleArray, toCsr } from '../support/data';
 import { DISTANCE_SET, expectScores, INTERNAL } from '../support/metrics';
 import * as reference from '../support/reference-internal';
@@ -99,6 +101,54 @@ test('a column with an offset of 1e12 loses no precision', () => {
   );
 });
 
+describe.each([
+  ['every row', () => true],
+  ['a third of the rows', (row) => row % 3 === 0],
+])('with large values in two columns of %s', (_, hasOffset) => {
+  const { X: terms } = createSparseRows({ n: 600, d: 60, k: 1, density: 0.1 });
+  const X = terms.map((row, i) => [
+    ...row,
+    ...[2020 + (i % 2), 1e6].map((x) => (hasOffset(i) ? x : 0)),
+  ]);
+  const yPred = createArray(600, (row) => (row % 6) - 1);
+
+  test.each(NOISE_POLICIES)('results equal the dense ones under noise: %p', (noise) => {
+    const [actual, expected] = [toCsr(X), X].map((X) => {
+      const cm = new ClusteringMetric({ X, yPred, noise });
+      const results = { ...cm.getMetricsByListNames(SUPPORTED), DIm: cm.DI({ useModified: true }) };
+      for (const distance of DISTANCES) results[distance] = cm.SI({ distance, sampleSize: 99 });
+      return results;
+    });
+    expectScores(actual, expected, 1e-9, 1e-3);
+  });
+
+  test('few distances to centroids take the direct path', () => {
+    const directSpy = jest.spyOn(sparseRows, 'visitDifferences');
+    new ClusteringMetric({ X: toCsr(X), yPred }).getMetricsByDict({
+      DBI: null,
+      SI: { distance: 'cosine' },
+    });
+    expect(directSpy.mock.calls.length).toBeLessThan(10);
+    directSpy.mockRestore();
+  });
+});
+
+test.each([3, 70])('frequent columns and %i clusters give the dense results', (k) => {
+  const data = createSparseRows({ n: 1200, d: 40, k, density: 0.45 });
+  const splitSpy = jest.spyOn(tiling, 'scanDistances');
+  const dict = {
+    SI: null,
+    DHI: { distance: 'manhattan' },
+    DI: null,
+    GAI: null,
+    MRI: { distance: 'cosine' },
+  };
+  const actual = new ClusteringMetric({ ...data, X: toCsr(data.X) }).getMetricsByDict(dict);
+  expect(splitSpy).toHaveBeenCalled();
+  splitSpy.mockRestore();
+  expectScores(actual, new ClusteringMetric(data).getMetricsByDict(dict), 1e-11);
+});
+
 test('perfect and undefined partitions return the same fallbacks as dense X', () => {
   const X = createArray(
     9,
@@ -183,7 +233,6 @@ test('an aborted call leaves the instance usable', async () => {
 test.each([
   ...UNSUPPORTED.map((code) => [code, {}]),
   ['SI', { distance: 'correlation' }],
-  ['DHI', { distance: 'precomputed' }],
   ['DI', { distance: reference.DISTANCES.euclidean }],
 ])('%s with %p throws and names what is supported, even if undefined', (code, options) => {
   const { X, yPred } = createBlobs(20, 3, 2);

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { ClusteringMetric } from '../../src';
 import { DISTANCE_SET, expectScores } from '../support/metrics';
-import { createBlobs, createArray } from '../support/data';
+import { createBlobs, createArray, toCsr } from '../support/data';
 import { DISTANCES } from '../support/reference-internal';
 
 const PAIRWISE = ['SI', 'DHI', 'DI', 'DBCVI', ...DISTANCE_SET];
@@ -35,6 +35,60 @@ test('parallel rows have distance 0 if other rows sort between their projections
   const yPred = createArray(200, (row) => row % 20);
   const X = yPred.map((k, row) => [1, 0.3, 1e-20 * (k + 1)].map((x) => x * (1 + row / 7)));
   expect(new ClusteringMetric({ X, yPred }).DI({ distance: 'cosine' })).toBe(1e10);
+});
+
+describe.each([
+  ['dense', (X) => X],
+  ['sparse', toCsr],
+])('whether two %s rows are parallel under cosine distance', (_, convert) => {
+  const createInstance = (X, yPred) =>
+    new ClusteringMetric({ X: convert(X), yPred, noise: 'exclude', distance: 'cosine' });
+
+  test.each([0, 0.5])('does not depend on an excluded row, with an offset of %p', (offset) => {
+    const X = [5000, 5001, 5003, 5004].map((x) => [x + offset, x + 1 + offset]);
+    // The last of these is parallel to all four within the precision of float32.
+    for (const row of [
+      [1, 7],
+      [1.5, 7],
+      [0.1, 7],
+      [Math.fround(0.1), 7],
+      [5002.1, 5003.1].map(Math.fround),
+    ]) {
+      expect(createInstance([...X, row], [0, 0, 1, 1, -1]).SI()).toBeCloseTo(0.883, 3);
+    }
+  });
+
+  test('does not depend on the precision of the other rows', () => {
+    const rounded = createArray(12, (row) =>
+      [1, 0.3 + (row % 2)].map((x) => Math.fround(x * (1 + row / 7))),
+    );
+    const yPred = createArray(12, (row) => row % 2);
+    expect(createInstance([...rounded, [0.1, -0.2]], [...yPred, 2]).DI()).toBe(1e10);
+  });
+
+  test('holds between rounded and precise rows', () => {
+    const X = createArray(40, (row) =>
+      [1, 0.3 + (row % 2)].map((x) => (row % 3 ? Math.fround : Number)(x * (1 + row / 7))),
+    );
+    expect(
+      createInstance(
+        X,
+        createArray(40, (row) => row % 2),
+      ).DI(),
+    ).toBe(1e10);
+  });
+
+  test('does not depend on the length of the other rows', () => {
+    const pad = (row) => Object.assign(new Array(convert === toCsr ? 5000 : 2).fill(0), row);
+    const X = [
+      [1, 0.3],
+      [1, 0.3 + 1e-13],
+      [-1, 0],
+      [-2, 0],
+    ].map(pad);
+    const cm = createInstance([...X, X[0].map(() => 0.1)], [0, 0, 1, 1, -1]);
+    expect(cm.DI({ forceFinite: false })).toBeGreaterThan(1e20);
+  });
 });
 
 test.each([

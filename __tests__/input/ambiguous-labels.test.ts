@@ -1,3 +1,4 @@
+import * as fc from 'fast-check';
 import ndarray from 'ndarray';
 import { alignLabels, ClusteringMetric, labelsFromGroups } from '../../src';
 
@@ -41,7 +42,7 @@ describe.each(Object.entries(ENTRY_POINTS))('label validation of %s', (name, rea
   });
 
   test.each([
-    [0.9, 'labels.map(String)'],
+    [0.9, 'read them as strings'],
     [2 ** 53, 'strings or bigints'],
     [-1e19, 'strings or bigints'],
     [new Date(0), 'getTime()'],
@@ -64,7 +65,35 @@ test.each([Float32Array, Float64Array])('a %p of probabilities throws a RangeErr
 test('two representations of a sentinel are one label, and throw where it is not a sentinel', () => {
   const labels = [-1, '-1', '-1.0', 0];
   expect(new ClusteringMetric(labels, labels, { unlabeled: -1 }).coverage()).toBe(0.25);
-  expect(() => new ClusteringMetric(labels, labels)).toThrow('yTrue[0] is -1 and yTrue[1] is "-1"');
+  expect(() => new ClusteringMetric(labels, labels)).toThrow(
+    /yTrue\[0\] is -1 and yTrue\[.\] is "-1/,
+  );
+});
+
+test('any set of labels throws exactly if two of them have the same canonical text', () => {
+  const label = fc.tuple(
+    fc.constantFrom('', ' '),
+    fc.constantFrom('1', '2', 'a', 'a.0', ''),
+    fc.constantFrom('', '.0', '.00'),
+    fc.constantFrom('', '\r'),
+  );
+  const labelSets = fc.uniqueArray(
+    fc.oneof(
+      label.map((parts) => parts.join('')),
+      fc.constantFrom(1, 3),
+    ),
+    { minLength: 1, maxLength: 5 },
+  );
+  const property = fc.property(labelSets, (yPred) => {
+    const texts = yPred.map((x) =>
+      String(x)
+        .trim()
+        .replace(/^(\d+)\.0+$/, '$1'),
+    );
+    const create = expect(() => new ClusteringMetric({ yPred, noiseLabel: null }));
+    (new Set(texts).size < texts.length ? create : create.not).toThrow();
+  });
+  return fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 test('a whitespace label throws if the labeling also has an empty label', () => {
@@ -94,7 +123,7 @@ test('alignLabels creates unambiguous singleton labels for ids that differ by wh
 });
 
 test.each([
-  [{ X: [['1.5']] }, 'row.map(Number)'],
+  [{ X: [['1.5']] }, 'convert numeric strings'],
   [{ X: [{ x: 1, y: 2 }] }, 'rows.map(({ x, y }) => [x, y])'],
   [{ yPred: ndarray([0, 1]) }, '1-D ndarray'],
 ])('the constructor names the conversion for %j', (data, hint) => {

@@ -1,6 +1,8 @@
+import { deflateSync } from 'node:zlib';
 import { ClusteringMetric } from '../../src';
-import { createBlobs, createArray } from '../support/data';
-import { DISTANCES } from '../support/reference-internal';
+import { createBlobs, createArray, createRandom } from '../support/data';
+import { expectScores } from '../support/metrics';
+import { computeSilhouettes, DISTANCES } from '../support/reference-internal';
 
 const { X: unshifted, yPred } = createBlobs(40, 3, 3);
 const X = unshifted.map((row) => row.map((x) => x + 12));
@@ -24,6 +26,7 @@ describe.each(['cluster', 'singletons', 'exclude'])('a distance function, noise:
   test.each([
     ['cosine similarity', (a, b) => 1 - DISTANCES.cosine(a, b), 'If it is a similarity'],
     ['a Gaussian kernel', (a, b) => Math.exp(-DISTANCES.sqeuclidean(a, b)), 'similarity'],
+    ['a dot product', (a, b) => sum(a.map((x, k) => x * b[k])), 'similarity'],
     ['KL divergence', computeKlDivergence, 'expected a symmetric function'],
   ])('throws in every entry point if it is %s', async (_, distance, message) => {
     for (const code of ['SI', 'DHI', 'DI', 'DBCVI']) {
@@ -44,6 +47,41 @@ test.each([
   const cm = new ClusteringMetric({ yPred, distance });
   expect(cm.SI({ X })).toBeGreaterThan(0);
   expect(() => cm.SI({ X: parallel })).not.toThrow();
+});
+
+test('compression distance passes the probe, although d(x, x) is above 0', () => {
+  const random = createRandom(1);
+  const topics = createArray(2, () =>
+    createArray(12, () => random.uniform().toString(36).slice(2, 8)),
+  );
+  const labels = createArray(12, (row) => row % 2);
+  const texts = labels.map((k) => createArray(10, () => topics[k][random.nextInt(12)]).join(' '));
+  const getSize = (text) => deflateSync(text).length;
+  const distance = ([i], [j]) => {
+    const sizes = [texts[i], texts[j]].map(getSize);
+    return (getSize(texts[i] + texts[j]) - Math.min(...sizes)) / Math.max(...sizes);
+  };
+  const cm = new ClusteringMetric({ X: labels.map((_, i) => [i]), yPred: labels });
+  expect(distance([0], [0])).toBeGreaterThan(0.05);
+  expect(cm.SI({ distance })).toBeCloseTo(
+    cm.SI({ distance: (a, b) => (distance(a, b) + distance(b, a)) / 2 }),
+    1,
+  );
+});
+
+test('Jaccard distance passes the probe on any rows, empty ones included', () => {
+  const distance = (a, b) =>
+    1 - sum(a.map((x, k) => x & b[k])) / (sum(a.map((x, k) => x | b[k])) || 1);
+  const random = createRandom(1);
+  const labels = createArray(8, (row) => row % 2);
+  for (let run = 0; run < 300; run++) {
+    const rows = labels.map(() => createArray(4, () => Number(random.uniform() < 0.2)));
+    const expected = computeSilhouettes(rows, labels, (a, b) => (a === b ? 0 : distance(a, b)));
+    expectScores(
+      new ClusteringMetric().SI(rows, labels, { distance, multiOutput: true }),
+      expected,
+    );
+  }
 });
 
 test('the probe does not call a distance function on excluded rows', () => {

@@ -142,6 +142,29 @@ test('readPoints stores a Float16Array as float32', () => {
   expect(readPoints([data]).data).toStrictEqual(expected);
 });
 
+test.each([
+  [Int8Array, Float32Array],
+  [Uint8Array, Float32Array],
+  [Uint8ClampedArray, Float32Array],
+  [Int16Array, Float32Array],
+  [Uint16Array, Float32Array],
+  [Int32Array, Float64Array],
+  [Uint32Array, Float64Array],
+])('readPoints stores %p as %p, with the scores of plain rows', (Type, StoredType) => {
+  const rows = unrounded.map((row) =>
+    Type.from(row, (x) => 2 ** (8 * Type.BYTES_PER_ELEMENT - 5) * x + 1),
+  );
+  const plain = rows.map((row) => [...row]);
+  for (const format of [rows, { data: Type.from(plain.flat()), columns: 3 }]) {
+    expect(readPoints(format).data).toStrictEqual(StoredType.from(plain.flat()));
+    const [actual, expected] = [format, plain].map((X) => {
+      const cm = new ClusteringMetric({ X, yPred });
+      return [cm.getMetricsByListNames(INTERNAL), cm.SI({ distance: 'cosine' })];
+    });
+    expect(actual).toEqual(expected);
+  }
+});
+
 test('readPoints keeps float32 unless a later row is float64', () => {
   expect(readPoints([Float32Array.of(1), Float32Array.of(2)]).data).toEqual(Float32Array.of(1, 2));
   expect(readPoints([Float32Array.of(1), [0.1]]).data).toEqual(Float64Array.of(1, 0.1));

@@ -2,7 +2,7 @@ import os from 'node:os';
 import timers from 'node:timers';
 import threads from 'node:worker_threads';
 import { CODES } from '../support/metrics';
-import { createArray, createBlobs, PROBE_CALL_COUNT, shuffleArray } from '../support/data';
+import { createArray, createBlobs, PROBE_CALL_COUNT, shuffleArray, toCsr } from '../support/data';
 import { DISTANCES } from '../support/reference-internal';
 
 const large = createBlobs(4500, 100, 2);
@@ -235,6 +235,21 @@ describe('the event loop', () => {
     );
     expect(monitor.longestStall()).toBeLessThan(50);
     expect(outcomes[0]).toBe(10);
+  });
+
+  test.each([
+    ['dense', (rows) => rows],
+    ['sparse', toCsr],
+  ])('is blocked for only a few long %s rows under cosine distance', async (_, convert) => {
+    const parallelRows = await import('../../src/geometry/unit-rows/parallel-rows');
+    const rowSpy = jest.spyOn(parallelRows, 'isRoundedToFloat32');
+    const monitor = createSlowDistance();
+    rowSpy.mockImplementation(() => (monitor.calls++, false));
+    const yPred = createArray(200, (row) => row % 2);
+    const X = convert(yPred.map((k, row) => new Array(5000).fill(1).fill(2 + k, row)));
+    await new ClusteringMetric({ X, yPred }).getMetricsAsync({ SI: { distance: 'cosine' } });
+    expect(monitor.calls).toBe(200);
+    expect(monitor.longestStall()).toBeLessThan(30);
   });
 
   test('is not blocked if the clock is frozen', async () => {

@@ -69,3 +69,11 @@ export function toCsr(rows) {
   }
   return X;
 }
+
+/** Converts dense rows to a list of { indices, values }. */
+export function toSparseRows(rows) {
+  return rows.map((row) => {
+    const indices = [...row.keys()].filter((column) => row[column] !== 0);
+    return { indices, values: indices.map((column) => row[column]) };
+  });
+}

@@ -5,15 +5,20 @@ import type { CustomDistance } from '../input/options';
 import type { Points } from '../input/points';
 import type { FloatArray } from '../numeric/buffers';
 import { getRowsPerChunk, iterateChunks, type Coroutine } from '../numeric/coroutine';
+import { range } from '../numeric/ranges';
 import { BASE_DISTANCES, type BaseDistance } from './base-distances';
 import { applyRowScales, type RowSet } from './row-set';
 
-/** Writes the distance from row i to column j into `distanceRow[j]`, for j in [from, to). */
+/**
+ * Writes the distance from row i to column j into `distanceRow[j]`, for j in [from, to). With
+ * `columnList`, it is the distance to column `columnList[j]`.
+ */
 export type DistanceRowWriter = (
   distanceRow: Float64Array,
   i: number,
   from: number,
   to: number,
+  columnList?: Int32Array,
 ) => void;
 
 /** A formula such as 1 − r can round to this value on equal rows, in float32. */
@@ -31,16 +36,24 @@ export function* createDistanceRowWriter(
   columns = rows,
 ): Coroutine<DistanceRowWriter> {
   if (typeof distance === 'function') return yield* wrapCustomDistance(distance, rows, columns);
-  const x = gatherRows(rows);
-  const { points: a, indices: aIndices } = x;
-  const { points: b, indices: bIndices } = columns === rows ? x : gatherRows(columns);
   const { isAbsolute, isSqrtApplied } = BASE_DISTANCES[distance];
-  const computeDistance = isAbsolute ? computeManhattanDistance : computeSquaredDistance;
-  return (distanceRow, i, from, to) => {
-    for (let j = from; j < to; j++) {
-      const value = computeDistance(a, aIndices[i], b, bIndices[j]);
-      distanceRow[j] = isSqrtApplied ? Math.sqrt(value) : value;
+  const a = gatherRows(rows);
+  const b = columns === rows ? a : gatherRows(columns);
+  const allColumns = range(columns.indices.length);
+  return (distanceRow, i, from, to, columnList = allColumns) => {
+    if (a.points.low || b.points.low) {
+      for (let j = from; j < to; j++) {
+        distanceRow[j] = computeSquaredDistance(
+          a.points,
+          a.indices[i],
+          b.points,
+          b.indices[columnList[j]],
+        );
+      }
+    } else {
+      writeTermSums(distanceRow, a.points, i, b.points, columnList, from, to, isAbsolute);
     }
+    if (isSqrtApplied) for (let j = from; j < to; j++) distanceRow[j] = Math.sqrt(distanceRow[j]);
   };
 }
 
@@ -48,6 +61,47 @@ export function* createDistanceRowWriter(
 function gatherRows(rows: RowSet): RowSet {
   const { dimensions, low } = rows.points;
   return low ? rows : applyRowScales(rows, new Float64Array(rows.indices.length * dimensions));
+}
+
+/** Four columns share each load of the row and the loop's overhead, which narrow rows can't hide. */
+function writeTermSums(
+  distanceRow: Float64Array,
+  { data: x, dimensions }: Points,
+  i: number,
+  { data: y }: Points,
+  columnList: Int32Array,
+  from: number,
+  to: number,
+  isAbsolute: boolean,
+): void {
+  const start = i * dimensions;
+  const getTerm = (difference: number) =>
+    isAbsolute ? Math.abs(difference) : difference * difference;
+  for (let j = from, last = to - 1; j < to; j += 4) {
+    // The lanes past the end repeat the last column.
+    const j1 = Math.min(j + 1, last);
+    const j2 = Math.min(j + 2, last);
+    const j3 = Math.min(j + 3, last);
+    const p = columnList[j] * dimensions;
+    const q = columnList[j1] * dimensions;
+    const r = columnList[j2] * dimensions;
+    const s = columnList[j3] * dimensions;
+    let a = 0;
+    let b = 0;
+    let c = 0;
+    let d = 0;
+    for (let k = 0; k < dimensions; k++) {
+      const value = x[start + k];
+      a += getTerm(value - y[p + k]);
+      b += getTerm(value - y[q + k]);
+      c += getTerm(value - y[r + k]);
+      d += getTerm(value - y[s + k]);
+    }
+    distanceRow[j] = a;
+    distanceRow[j1] = b;
+    distanceRow[j2] = c;
+    distanceRow[j3] = d;
+  }
 }
 
 export function computeSquaredDistance(a: Points, i: number, b: Points, j: number): number {
@@ -86,7 +140,7 @@ function computeSquaredDistanceDoubleDouble(a: Points, i: number, b: Points, j: 
   return sum;
 }
 
-function computeManhattanDistance(a: Points, i: number, b: Points, j: number): number {
+export function computeManhattanDistance(a: Points, i: number, b: Points, j: number): number {
   let sum = 0;
   for (let p = i * a.dimensions, q = j * a.dimensions, end = p + a.dimensions; p < end; p++, q++) {
     sum += Math.abs(a.data[p] - b.data[q]);
@@ -102,14 +156,15 @@ function* wrapCustomDistance(
 ): Coroutine<DistanceRowWriter> {
   const a = yield* toPlainArrays(rows);
   const b = columns === rows ? a : yield* toPlainArrays(columns);
-  return (distanceRow, i, from, to) => {
+  return (distanceRow, i, from, to, columnList) => {
     const row = rows.indices[i];
     const x = a[i];
     const columnIndices = columns.indices;
     for (let j = from; j < to; j++) {
-      const value: unknown = columnIndices[j] === row ? 0 : distance(x, b[j]);
+      const column = columnList ? columnList[j] : j;
+      const value: unknown = columnIndices[column] === row ? 0 : distance(x, b[column]);
       if (!(typeof value === 'number' && value >= MIN_CUSTOM_DISTANCE && value <= MAX_MAGNITUDE)) {
-        throw createDistanceError(value, row, columnIndices[j]);
+        throw createDistanceError(value, row, columnIndices[column]);
       }
       distanceRow[j] = value > 0 ? value : 0;
     }

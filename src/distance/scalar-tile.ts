@@ -3,7 +3,9 @@
  * then accumulates that into the sums of each labeling.
  */
 import type { Coroutine } from '../numeric/coroutine';
+import { computeIntegerPower } from '../numeric/floating-point';
 import { createDistanceRowWriter, getPairsPerChunk } from './distance-functions';
+import { MAX_POWER } from './simd/assembly/constants';
 import {
   createTileResult,
   estimateCostPerPair,
@@ -44,6 +46,7 @@ export function* computeTileScalar(tile: Tile): Coroutine<TileResult> {
       }
     }
     if (quantizedScale) toLowerBounds(distanceRow, first, quantizedScale);
+    if (tile.inversePower) invertPowers(distanceRow, first, tile.inversePower);
     if (tile.sums) accumulateDistanceRow(tile, result, i, distanceRow, first, slotSums);
     else result.rows.set(distanceRow, i * getPaddedLength(columns));
   }
@@ -67,6 +70,12 @@ function getColumnRanges({ rows, columns = rows, scope }: Tile, i: number): [num
 /** Converts exact distances to units of `scale`, less a margin for rounding error. */
 function toLowerBounds(distanceRow: Float64Array, first: number, scale: number): void {
   for (let j = first; j < distanceRow.length; j++) distanceRow[j] *= (1 - 1e-9) / scale;
+}
+
+function invertPowers(distanceRow: Float64Array, first: number, exponent: number): void {
+  for (let j = first; j < distanceRow.length; j++) {
+    distanceRow[j] &&= 1 / Math.min(computeIntegerPower(distanceRow[j], exponent), MAX_POWER);
+  }
 }
 
 /**

@@ -53,6 +53,8 @@ export interface TileOptions {
    * this scale, from the scalar loop too.
    */
   readonly quantizedScale?: number;
+  /** If set, `sums` adds distance^−inversePower for each distance above 0. */
+  readonly inversePower?: number;
   /** Computes the minimum inter-cluster and the maximum intra-cluster distance. */
   readonly hasExtrema?: boolean;
   /** Disables dot products, whose rounding depends on the pair's position in the tile. */

@@ -143,8 +143,9 @@ function visitTile(
   const end = start + columns.indices.length;
   const stride = getPaddedLength(columns);
   for (let i = 0, clusterEnd = start; i < rows.indices.length; i++) {
-    while (scope && clusterEnd < end && clusters[clusterEnd - start] <= rows.clusters[i])
+    while (scope && clusterEnd < end && clusters[clusterEnd - start] <= rows.clusters[i]) {
       clusterEnd++;
+    }
     const first = isTriangular ? Math.max(start, rows.start + i + 1) : start;
     const from = scope === 'inter-cluster' ? clusterEnd : first;
     const to = scope === 'intra-cluster' ? clusterEnd : end;

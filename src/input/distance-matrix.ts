@@ -1,8 +1,8 @@
 /** Validates that X is, or is not, a distance matrix. The checks yield often, so they can pause. */
-import { selectEvenlySpaced, range } from '../numeric/ranges';
+import type { FloatArray } from '../numeric/buffers';
 import type { Coroutine } from '../numeric/coroutine';
-import type { SparseFeatures } from './csr';
-import { getRowCount, type Points } from './points';
+import { range, selectEvenlySpaced } from '../numeric/ranges';
+import { getRowCount, type FeatureMatrix, type Points } from './points';
 
 /** Allowed error of an entry, relative to itself or the median: a few dozen float32 roundings. */
 const RELATIVE_TOLERANCE = 4e-6;
@@ -19,6 +19,10 @@ const MEDIAN_ROW_COUNT = 64;
 /** A feature matrix with fewer rows can resemble a distance matrix by chance. */
 const MIN_DETECTION_ROWS = 4;
 
+export const DENSE_DISTANCES_HINT =
+  "If X holds distances, pass all of them as dense rows, with distance: 'precomputed'. A " +
+  'neighbor graph is not sufficient, as its missing entries are not distances of 0';
+
 export function* assertDistanceMatrix(matrix: Points): Coroutine<Points> {
   const n = matrix.dimensions;
   if (getRowCount(matrix) !== n) {
@@ -27,7 +31,7 @@ export function* assertDistanceMatrix(matrix: Points): Coroutine<Points> {
     );
   }
   const tolerance = estimateTolerance(matrix);
-  const row = findNonZeroDiagonal(matrix, tolerance);
+  const row = range(n).findIndex((i) => Math.abs(getDiagonalEntry(matrix, i)) > tolerance);
   if (row >= 0) throw createViolationError(formatEntry(matrix, row, row), 'a zero diagonal');
   for (let top = 0; top < n; top += BLOCK_SIZE) {
     for (let left = top; left < n; left += BLOCK_SIZE) {
@@ -40,59 +44,58 @@ export function* assertDistanceMatrix(matrix: Points): Coroutine<Points> {
 
 /**
  * Throws if X is square and non-negative with a zero diagonal, as distances that are read as
- * features give a plausible but wrong score. Symmetry is not required, so a triangle is detected.
+ * features give a plausible but wrong score. Symmetry is not required, so a triangle or a neighbor
+ * graph is detected.
  */
-export function* assertNotDistanceMatrix(matrix: Points): Coroutine<void> {
-  const { data, dimensions: n } = matrix;
-  if (getRowCount(matrix) !== n || n < MIN_DETECTION_ROWS) return;
-  const tolerance = estimateTolerance(matrix);
-  if (findNonZeroDiagonal(matrix, tolerance) >= 0) return;
+export function* assertNotDistanceMatrix(X: FeatureMatrix): Coroutine<void> {
+  const n = getRowCount(X);
+  const isSparse = 'indptr' in X;
+  if (n !== (isSparse ? X.columnCount : X.dimensions) || n < MIN_DETECTION_ROWS) return;
+  const tolerance = estimateTolerance(X);
   let hasPositiveEntry = false;
   for (let row = 0; row < n; row++) {
-    const entries = data.subarray(row * n, (row + 1) * n);
+    const entries = getStoredEntries(X, row);
+    if (Math.abs(getDiagonalEntry(X, row)) > tolerance) return;
     if (entries.some((entry) => entry < -tolerance)) return;
     hasPositiveEntry ||= entries.some((entry) => entry > 0);
     yield 0;
   }
-  if (hasPositiveEntry) throw createAmbiguousMatrixError();
-}
-
-/** The same check for sparse X, which may be a neighbor graph. */
-export function assertNotSparseDistanceMatrix(X: SparseFeatures): void {
-  const { data, indices, indptr, columnIds, columnCount: n } = X;
-  if (getRowCount(X) !== n || n < MIN_DETECTION_ROWS || data.length === 0) return;
-  for (let row = 0; row < n; row++) {
-    for (let i = indptr[row]; i < indptr[row + 1]; i++) {
-      if (data[i] < 0 || columnIds[indices[i]] === row) return;
-    }
-  }
-  throw createAmbiguousMatrixError();
-}
-
-function createAmbiguousMatrixError(): TypeError {
-  return new TypeError(
+  if (!hasPositiveEntry) return;
+  throw new TypeError(
     'X is square and non-negative with a zero diagonal, like a distance matrix; expected an ' +
-      "explicit distance. If X holds distances, pass distance: 'precomputed' to the constructor, " +
-      "and use SI, DHI or DI. If its rows are features, pass distance: 'euclidean' to it",
+      "explicit distance. If its rows are features, pass distance: 'euclidean' to the constructor. " +
+      (isSparse
+        ? DENSE_DISTANCES_HINT
+        : "If it holds distances, pass distance: 'precomputed', and use a pairwise index such as SI"),
   );
 }
 
 /** Returns the absolute tolerance. It follows the median entry, so no single entry can widen it. */
-function estimateTolerance({ data, dimensions: n }: Points): number {
-  const rows = selectEvenlySpaced(range(n), Math.min(n, MEDIAN_ROW_COUNT));
-  const entries: number[] = [];
-  for (const i of rows) {
+function estimateTolerance(X: FeatureMatrix): number {
+  const selectIndices = (count: number) =>
+    selectEvenlySpaced(range(count), Math.min(count, MEDIAN_ROW_COUNT));
+  const sample: number[] = [];
+  for (const row of selectIndices(getRowCount(X))) {
+    const entries = getStoredEntries(X, row);
     // Duplicate rows have the diagonal's value, which is only rounding error.
-    for (const j of rows) {
-      if (data[i * n + j] > Math.abs(data[i * n + i])) entries.push(data[i * n + j]);
+    const diagonal = Math.abs(getDiagonalEntry(X, row));
+    for (const j of selectIndices(entries.length)) {
+      if (entries[j] > diagonal) sample.push(entries[j]);
     }
   }
-  const median = Float64Array.from(entries).sort()[(entries.length - 1) >> 1] ?? 0;
+  const median = Float64Array.from(sample).sort()[(sample.length - 1) >> 1] ?? 0;
   return Math.max(RELATIVE_TOLERANCE * median, Math.min(ABSOLUTE_TOLERANCE, median / 100));
 }
 
-function findNonZeroDiagonal({ data, dimensions: n }: Points, tolerance: number): number {
-  return range(n).findIndex((i) => Math.abs(data[i * n + i]) > tolerance);
+function getStoredEntries(X: FeatureMatrix, row: number): FloatArray {
+  if ('indptr' in X) return X.data.subarray(X.indptr[row], X.indptr[row + 1]);
+  return X.data.subarray(row * X.dimensions, (row + 1) * X.dimensions);
+}
+
+function getDiagonalEntry(X: FeatureMatrix, row: number): number {
+  if (!('indptr' in X)) return X.data[row * X.dimensions + row];
+  const columns = X.indices.subarray(X.indptr[row], X.indptr[row + 1]);
+  return getStoredEntries(X, row)[columns.findIndex((column) => X.columnIds[column] === row)] ?? 0;
 }
 
 /** Checks the sign and symmetry of the block's entries on and above the diagonal. */

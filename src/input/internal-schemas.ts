@@ -29,17 +29,17 @@ export interface CompareOptions {
    * Minimum fraction of non-noise samples for a candidate to be `best`. Default: 0.5 under `noise:
    * 'exclude'`, and for internal indexes under `'singletons'`; otherwise 0.
    */
-  minCoverage?: number;
+  minCoverage?: number | undefined;
 }
 
 /** The options of `getMetricsAsync` and `compareAsync`. */
 export interface AsyncOptions {
   /** Progress callback. `progress` increases strictly within (0, 1]; the last call passes 1. */
-  onProgress?: (progress: number) => void;
+  onProgress?: ((progress: number) => void) | undefined;
   /** Aborting it rejects the promise with the signal's reason. Default: none. */
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
   /** Maximum number of worker threads; 0 uses only the calling thread. Default: one per core. */
-  workers?: number;
+  workers?: number | undefined;
 }
 
 const SUBSAMPLE_SCHEMA: Schema<SubsampleOptions> = {

@@ -9,9 +9,9 @@ export interface FallbackOptions {
    * True returns a fallback where a metric is undefined, and ±`Number.MAX_VALUE` where it
    * overflows. False throws in both cases. Default: true.
    */
-  forceFinite?: boolean;
+  forceFinite?: boolean | undefined;
   /** The value to return where a metric is undefined. Default: the metric's own fallback. */
-  finiteValue?: number;
+  finiteValue?: number | undefined;
 }
 
 /** The settings of an instance apply to all of its calls. */
@@ -20,40 +20,40 @@ export interface Settings extends FallbackOptions, DistanceOptions {
    * Scores noise samples as one ordinary `'cluster'` or as `'singletons'`, or `'exclude'`s them.
    * Default: `'cluster'`.
    */
-  noise?: 'cluster' | 'singletons' | 'exclude';
+  noise?: 'cluster' | 'singletons' | 'exclude' | undefined;
   /** The label of noise in `yPred`; `null` matches any missing label. Default: −1. */
-  noiseLabel?: Label | null;
+  noiseLabel?: Label | null | undefined;
   /**
    * The label in `yTrue` of samples with no known class; `null` matches any missing label. External
    * scores exclude those samples, and so can't detect false merges with them. Default: none.
    */
-  unlabeled?: Label | null;
+  unlabeled?: Label | null | undefined;
 }
 
 /** The labels that an instance or a call scores. */
 export interface LabelData {
   /** The true class of each sample. A call defaults to the instance's `yTrue`. */
-  yTrue?: Labels;
+  yTrue?: Labels | undefined;
   /** The predicted cluster of each sample. A call defaults to the instance's `yPred`. */
-  yPred?: Labels;
+  yPred?: Labels | undefined;
 }
 
 /** The labels and features that an instance or a call scores. */
 export interface Data extends LabelData {
   /** The feature matrix, of shape (samples, features). A call defaults to the instance's `X`. */
-  X?: Features;
+  X?: Features | undefined;
 }
 
 /** The option of FS, VMS and BFS. */
 export interface BetaOptions {
   /** Above 1 favors recall or completeness; below 1, precision or homogeneity. Default: 1. */
-  beta?: number;
+  beta?: number | undefined;
 }
 
 /** The option of NMIS and AMIS. */
 export interface AverageOptions {
   /** The mean of the two entropies to divide by. Default: `'arithmetic'`. */
-  averageMethod?: 'arithmetic' | 'geometric' | 'min' | 'max';
+  averageMethod?: 'arithmetic' | 'geometric' | 'min' | 'max' | undefined;
 }
 
 /** A distance name, or a pure, symmetric dissimilarity function of two rows. */
@@ -71,13 +71,13 @@ export interface DistanceOptions {
    * The distance for the pairwise indexes and the reports. `'precomputed'` reads X as an n×n distance
    * matrix. Default: the instance's setting, or else `'euclidean'`.
    */
-  distance?: Distance;
+  distance?: Distance | undefined;
 }
 
 /** The options of DHI, which SI also accepts. */
 export interface DudaHartOptions extends DistanceOptions {
   /** permetrics' maximum rows per block. It is validated and has no effect. */
-  chunkSize?: number;
+  chunkSize?: number | undefined;
 }
 
 /** Options that estimate an index from a subsample. */
@@ -86,9 +86,9 @@ export interface SubsampleOptions {
    * Number of random rows to score. SI scores each against all rows, and the other indexes score
    * the subsample alone. Default: all rows.
    */
-  sampleSize?: number;
+  sampleSize?: number | undefined;
   /** Random seed of the subsample. Default: 0. */
-  seed?: number;
+  seed?: number | undefined;
 }
 
 /** The options of SI. */
@@ -97,7 +97,7 @@ export interface SilhouetteOptions<MultiOutput extends boolean = boolean>
   /**
    * If true, returns each sample's silhouette in input order instead of the mean. Default: false.
    */
-  multiOutput?: MultiOutput;
+  multiOutput?: MultiOutput | undefined;
 }
 
 /** The options of CI, MRI, GAI, GPI and TauI. */
@@ -106,13 +106,13 @@ export interface DistanceSetOptions extends DistanceOptions, SubsampleOptions {}
 /** The options of DI. */
 export interface DunnOptions extends DistanceOptions {
   /** If true, computes the separation from centroids, as permetrics does. Default: false. */
-  useModified?: boolean;
+  useModified?: boolean | undefined;
 }
 
 /** The option of KDI. */
 export interface DeterminantOptions {
   /** If true, first scales the scatter matrix to [0, 1], as permetrics does. Default: false. */
-  useNormalized?: boolean;
+  useNormalized?: boolean | undefined;
 }
 
 export type DensityReturnType = 'global' | 'per-cluster' | 'both';
@@ -120,12 +120,12 @@ export type DensityReturnType = 'global' | 'per-cluster' | 'both';
 /** The options of DBCVI. */
 export interface DensityOptions<Type extends DensityReturnType = DensityReturnType> {
   /** The distance between rows. Default: the instance's setting, or else `'euclidean'`. */
-  distance?: Exclude<Distance, 'precomputed'>;
+  distance?: Exclude<Distance, 'precomputed'> | undefined;
   /**
    * `'global'` returns the index, `'per-cluster'` a Map of each cluster's validity, and `'both'`
    * the two in an array. Default: `'global'`.
    */
-  returnType?: Type;
+  returnType?: Type | undefined;
 }
 
 /** The options of `clusterReport` and `sampleReport`, which apply to their silhouettes. */

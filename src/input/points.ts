@@ -4,18 +4,22 @@ import {
   createArgumentError,
   createFormatError,
   createNumberError,
+  getTypeName,
 } from '../errors';
 import { ensureCapacity, type FloatArray } from '../numeric/buffers';
-import { readCsrMatrix, type CsrMatrix, type SparseFeatures } from './csr';
 import { toExactNumber } from './labels/labeling';
 import { assertWithinLimit, MAX_VALUES, SUBSAMPLE_HINT } from './limits';
 import { assertMagnitudes, createElementError } from './magnitudes';
+import type { SparseFeatures } from './sparse/canonical-rows';
+import { isSparseMatrix, readCsrMatrix, type CsrMatrix } from './sparse/csr';
+import { isSparseRow, readSparseRows, type SparseRow } from './sparse/row-list';
 import {
   assertNotArrowDecimal,
   assertNotRawFloat16,
   getMatrixShape,
   isIterable,
   isList,
+  isMap,
   isObject,
   isRecord,
   isTypedArray,
@@ -28,17 +32,18 @@ import {
 /** Arrow's types always allow null. It throws when read. */
 type FeatureRow = Iterable<number | bigint | boolean | null>;
 
-/** The feature matrix, with a row per sample: rows, flat data, a tensor, a matrix or CSR. */
+/** The feature matrix, with a row per sample: rows, flat data, a tensor, a matrix or sparse rows. */
 export type Features =
   | Iterable<FeatureRow | null>
   | { readonly data: FeatureRow; readonly columns: number }
   | { readonly data: Iterable<unknown>; readonly dims: readonly number[] }
   | MatrixLike
+  | Iterable<SparseRow>
   | CsrMatrix;
 
 /** A dense matrix of points, such as X or the centroids. */
 export interface Points {
-  /** Row-major values. Float32 input stays float32, which halves the memory of embeddings. */
+  /** Row-major values. Float32 and narrower input is stored as float32, which halves its memory. */
   readonly data: FloatArray;
   readonly dimensions: number;
   /**
@@ -56,20 +61,39 @@ export interface Points {
 }
 
 const FORMATS =
-  'a list of rows, { data, columns }, { data, dims }, CSR { data, indices, indptr, shape }, or a matrix with get(i, j)';
+  'a list of rows, { data, columns }, { data, dims }, a matrix with get(i, j), CSR { data, indices, indptr, shape }, or a list of { indices, values }';
 const ROW = 'a row of numbers (for 1-D data, pass { data, columns: 1 })';
-const RECORD_ROW = 'a row of numbers. Convert objects as in rows.map(({ x, y }) => [x, y])';
+const RECORD_ROW =
+  'a row of numbers. Convert fixed fields as in rows.map(({ x, y }) => [x, y]). For sparse data, such as ' +
+  'weights by term, number the columns and pass one { indices, values } per row, or CSR';
 
 /** X after validation. */
 export type FeatureMatrix = Points | SparseFeatures;
 
 export function readPoints(X: unknown): FeatureMatrix {
-  if (isObject(X) && ('indptr' in X || 'indices' in X)) return readCsrMatrix(X);
-  const [rows] = getMatrixShape(X) ?? [];
-  const isFlat = !rows && isObject(X) && 'data' in X && ('dims' in X || !isIterable(X));
-  const points = isFlat ? readFlatMatrix(X) : concatenateRows(toIterable(X, 'X', FORMATS), rows);
+  if (isObject(X) && isSparseMatrix(X)) return readCsrMatrix(X);
+  const [matrixRowCount] = getMatrixShape(X) ?? [];
+  const isFlat = !matrixRowCount && isObject(X) && 'data' in X && ('dims' in X || !isIterable(X));
+  if (isFlat) return readFlatMatrix(X);
+  const iterable = toIterable(X, 'X', FORMATS);
+  const [firstRow, rows] = peekFirst(iterable);
+  if (isSparseRow(firstRow)) return readSparseRows(rows);
+  const points = concatenateRows(rows, matrixRowCount ?? (iterable as IndexableList).length);
   assertMagnitudes(points.data, points.dimensions);
   return points;
+}
+
+/** Returns the first item, and an iterable that still includes it. */
+function peekFirst(items: Iterable<unknown>): [unknown, Iterable<unknown>] {
+  if (isList(items)) return [items[0], items];
+  const iterator = Iterator.from(items);
+  const first = iterator.next();
+  function* iterateAll() {
+    if (first.done) return;
+    yield first.value;
+    yield* iterator;
+  }
+  return [first.value, iterateAll()];
 }
 
 export function getRowCount(X: FeatureMatrix): number {
@@ -91,20 +115,19 @@ function readFlatMatrix(X: Record<string, unknown>): Points {
   const chunks = isList(values) ? [values] : Iterator.from(values).map((value) => [value]);
   const points = concatenateRows(chunks, undefined, columns);
   const rows = getRowCount(points);
-  if (Number.isInteger(rows) && (!dims || dims[0] === rows)) return points;
-  const shape = dims ? `${String(dims[0])} × ${columns}` : `a multiple of ${columns}`;
-  throw new RangeError(`X.data has ${points.data.length} values; expected ${shape}`);
+  if (!Number.isInteger(rows) || (dims && dims[0] !== rows)) {
+    const shape = dims ? `${String(dims[0])} × ${columns}` : `a multiple of ${columns}`;
+    throw new RangeError(`X.data has ${points.data.length} values; expected ${shape}`);
+  }
+  assertMagnitudes(points.data, columns);
+  return points;
 }
 
 /**
  * Concatenates rows of equal length into a buffer that grows beyond `expectedRowCount` if needed.
  * `dimensions` defaults to the row length.
  */
-function concatenateRows(
-  rows: Iterable<unknown>,
-  expectedRowCount = (rows as IndexableList).length || 1,
-  dimensions = 0,
-): Points {
+function concatenateRows(rows: Iterable<unknown>, expectedRowCount = 1, dimensions = 0): Points {
   let data: FloatArray = new Float32Array(0);
   let isFloat32 = true;
   let rowLength = 0;
@@ -113,7 +136,7 @@ function concatenateRows(
   for (const entry of rows) {
     const row = isList(entry)
       ? entry
-      : toRow(entry, formatName, isRecord(entry) ? RECORD_ROW : ROW);
+      : toRow(entry, formatName, isRecord(entry) || isMap(entry) ? RECORD_ROW : ROW);
     if (count === 0) {
       assertNotArrowDecimal(row, 'X');
       rowLength = row.length;
@@ -142,8 +165,10 @@ function concatenateRows(
 
 /** Returns true if float32 represents every value of the row's element type. */
 function isFloat32Exact(row: IndexableList): boolean {
-  const type: string = (row as Float32Array)[Symbol.toStringTag];
-  return type === 'Float32Array' || type === 'Float16Array';
+  return (
+    isTypedArray(row) &&
+    ((row as Int8Array).BYTES_PER_ELEMENT <= 2 || getTypeName(row) === 'Float32Array')
+  );
 }
 
 function copyValues(values: IndexableList, data: FloatArray, index: number, columns: number): void {
@@ -166,7 +191,8 @@ function toDouble(value: unknown, index: number, columns: number): number {
     throw createElementError(value, index, columns, 'a bigint that converts exactly to a double');
   }
   if (typeof value === 'string') {
-    const hint = 'Convert numeric strings with row.map(Number), and remove any header row';
+    const hint =
+      'Remove any header row, and convert numeric strings with row.map((x) => Number(String(x).trim() || NaN))';
     throw createElementError(value, index, columns, `a finite number. ${hint}`);
   }
   throw createElementError(

@@ -62,9 +62,11 @@ export function spawnWorker<Message>(
     // An 'error' event can precede messages that were sent earlier, so a started thread would
     // appear not to have started. The error is therefore reported on 'exit', which comes last.
     let error: unknown;
+    // V8 aborts the process if it can't reserve a worker's code range, as under `ulimit -v`.
+    const resourceLimits = { codeRangeSizeMb: 16 };
     // An empty execArgv skips the parent's command-line loaders, which slow startup. Preloads from
     // `--require` in NODE_OPTIONS still run.
-    return new threads.Worker(workerSource, { eval: true, execArgv: [] })
+    return new threads.Worker(workerSource, { eval: true, execArgv: [], resourceLimits })
       .on('message', onMessage)
       .on('messageerror', onError)
       .on('error', (thrown) => (error = thrown))

@@ -48,6 +48,13 @@ export function sumCompensated(count: number, getTerm: (index: number) => number
   return sum.value;
 }
 
+/** Raises to a power by repeated squaring, which is several times faster than `**`. */
+export function computeIntegerPower(base: number, exponent: number): number {
+  let result = 1;
+  for (; exponent > 1; exponent >>= 1, base *= base) if (exponent & 1) result *= base;
+  return result * base;
+}
+
 /** Adds `terms` to `totals`, element-wise. */
 export function addInPlace(totals: Float64Array, terms: Float64Array): void {
   for (let i = 0; i < terms.length; i++) totals[i] += terms[i];

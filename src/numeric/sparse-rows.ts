@@ -1,4 +1,5 @@
 /** Sparse rows in canonical CSR form: each row's columns are sorted and distinct. */
+import type { Coroutine } from './coroutine';
 import { computeTwoSumError } from './floating-point';
 
 export interface SparsePoints {
@@ -10,7 +11,44 @@ export interface SparsePoints {
   readonly dimensions: number;
 }
 
-export const SPARSE_ROWS_PER_CHUNK = 256;
+export interface SparseRowSet {
+  readonly points: SparsePoints;
+  readonly indices: Int32Array;
+}
+
+/** A chunk ends after this many stored values, or after one longer row. A row counts as 16. */
+const VALUES_PER_CHUNK = 2 ** 14;
+const ROW_OVERHEAD = 16;
+
+export function getRowLength({ indptr }: SparsePoints, row: number): number {
+  return indptr[row + 1] - indptr[row];
+}
+
+/** Calls `visit` with each row and its index in the set, and yields `costPerRow` for it. */
+export function* iterateSparseRows(
+  rows: SparseRowSet,
+  costPerRow: number,
+  visit: (row: number, index: number) => void,
+): Coroutine {
+  for (let from = 0; from < rows.indices.length;) {
+    const to = visitChunk(rows, from, visit);
+    yield (to - from) * costPerRow;
+    from = to;
+  }
+}
+
+/** Returns the end index of the chunk that starts at index `i`. */
+function visitChunk(
+  { points, indices }: SparseRowSet,
+  i: number,
+  visit: (row: number, index: number) => void,
+): number {
+  for (let size = 0; i < indices.length && size < VALUES_PER_CHUNK; i++) {
+    visit(indices[i], i);
+    size += ROW_OVERHEAD + getRowLength(points, indices[i]);
+  }
+  return i;
+}
 
 /** Builds each row as a sum of entries, in a dense accumulator (Gustavson's algorithm). */
 export class SparseRowBuilder {

@@ -19,6 +19,10 @@ export type TableArguments = [data?: LabelData] | [yTrue: Labels, yPred: Labels]
 /** Rows of counts, optionally with axis labels as `contingencyMatrix()` returns them. */
 export type ContingencyMatrixInput =
   | CountRows
-  | { matrix: CountRows; classes?: Iterable<Label | null>; clusters?: Iterable<Label | null> };
+  | {
+      matrix: CountRows;
+      classes?: Iterable<Label | null> | undefined;
+      clusters?: Iterable<Label | null> | undefined;
+    };
 
 type CountRows = Iterable<Iterable<number | bigint | string>> | MatrixLike;

@@ -67,8 +67,9 @@ export function createInternalEvaluation(
 ): Evaluation<MetricResult> {
   const getCache = metric.isNoiseExcluded ? getGeometryCacheWithoutNoise : getGeometryCache;
   let geometry = getCache(cache, metric.code);
-  if (metric.isSubsampleIsolated)
+  if (metric.isSubsampleIsolated) {
     geometry = geometry.withSubsample(options.sampleSize, options.seed);
+  }
   // X is validated for the distance even if the index is undefined.
   const validation = planPointValidation(metric, geometry, options.distance);
   const reason = metric.isUndefinedIfTrivial && getTrivialPartitionReason(geometry.partition);

@@ -3,6 +3,7 @@
 type KernelExportName =
   | 'computeExactDistances'
   | 'computeLowerBounds'
+  | 'invertPowers'
   | 'accumulateBlockRows'
   | 'transposeBlock'
   | 'updateExtrema';

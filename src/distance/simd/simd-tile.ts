@@ -120,6 +120,7 @@ export function* computeTileSimd(
         sums ? BLOCK_STRIDE : 8 * y.stride,
       );
 
+      if (tile.inversePower) exports.invertPowers(rowCount, columnCount, tile.inversePower);
       for (let l = 0; tile.hasExtrema && l < getLabelingCount(rows); l++) {
         const rowClusters = x.clusters + 4 * (l * x.stride + top);
         const columnClusters = y.clusters + 4 * (l * y.stride + left);

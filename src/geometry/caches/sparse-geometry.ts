@@ -1,7 +1,7 @@
-import type { SparseFeatures } from '../../input/csr';
+import { DENSE_DISTANCES_HINT } from '../../input/distance-matrix';
 import type { Distance, NamedDistance } from '../../input/options';
-import { deriveLazy } from '../../jobs/lazy';
-import { compareSparseRows, type SparsePoints } from '../../numeric/sparse-rows';
+import type { SparseFeatures } from '../../input/sparse/canonical-rows';
+import { compareSparseRows } from '../../numeric/sparse-rows';
 import type { Partition } from '../partition';
 import type { CentroidInput } from '../planners/centroids';
 import { getSparseFeatureCache } from '../planners/feature-cache';
@@ -12,9 +12,10 @@ import {
   SparsePlanner,
   SparseSqeuclideanPlanner,
 } from '../planners/sparse';
+import type { SparseRows } from '../sparse/column-split';
 import { GeometryCache } from './geometry-cache';
 
-type PlannerFactory = (input: CentroidInput<SparsePoints>, X: SparseFeatures) => Planner;
+type PlannerFactory = (input: CentroidInput<SparseRows>, X: SparseFeatures) => Planner;
 
 const PLANNER_FACTORIES: Record<NamedDistance, PlannerFactory | undefined> = {
   euclidean: (input) => new SparsePlanner({ ...input, distance: 'euclidean' }),
@@ -25,19 +26,24 @@ const PLANNER_FACTORIES: Record<NamedDistance, PlannerFactory | undefined> = {
   precomputed: undefined,
 };
 
-export class SparseGeometry extends GeometryCache<CentroidInput<SparsePoints>> {
+export class SparseGeometry extends GeometryCache<CentroidInput<SparseRows>> {
   readonly #planners: { [Name in NamedDistance]?: Planner } = {};
 
   constructor(
     private readonly X: SparseFeatures,
     partition: Partition,
   ) {
-    const points = deriveLazy([], () => X);
-    super(createCentroidInput(X, points, partition), getSparseFeatureCache(X).featureValidation);
+    const { rows, featureValidation } = getSparseFeatureCache(X);
+    super(createCentroidInput(X, rows, partition), featureValidation);
   }
 
   getPlanner(distance: Distance = 'euclidean'): Planner {
     if (typeof distance === 'function') throw createUnsupportedError('a distance function');
+    if (distance === 'precomputed') {
+      throw new TypeError(
+        `X is sparse; expected dense rows for distance 'precomputed'. ${DENSE_DISTANCES_HINT}`,
+      );
+    }
     const createPlanner = PLANNER_FACTORIES[distance];
     if (!createPlanner) throw createUnsupportedError(`distance '${distance}'`);
     return (this.#planners[distance] ??= createPlanner(this.input, this.X));

@@ -3,107 +3,63 @@
  * edges are common, and the choice among them changes the score. Hence weights that differ only by
  * rounding are equal, and ties are broken independently of the row order.
  */
-import type { BaseDistance } from '../../distance/base-distances';
-import {
-  createDistanceRowWriter,
-  getPairsPerChunk,
-  type DistanceRowWriter,
-} from '../../distance/distance-functions';
+import { BASE_DISTANCES, type BaseDistance } from '../../distance/base-distances';
 import type { RowSet } from '../../distance/row-set';
-import { compareRows } from '../../numeric/buffers';
-import { estimatePairsCost, iterateChunks, type Coroutine } from '../../numeric/coroutine';
+import { argsort } from '../../numeric/bucket-sort';
+import type { Coroutine } from '../../numeric/coroutine';
 import { range } from '../../numeric/ranges';
+import { runPrim } from './prim';
 
 export interface SpanningTree {
-  /** Indices within the cluster of the nodes with degree above 1. */
-  readonly internal: Int32Array;
+  /** The rows and core distances of the nodes with degree above 1. */
+  readonly internalRows: Int32Array;
+  readonly internalCores: Float64Array;
   readonly sparseness: number;
 }
 
-/** Cost of a scalar distance relative to one in the SIMD kernel. */
-const SCALAR_COST_FACTOR = 4;
+/** A weight ties with another unless it is below this fraction of it, so X can be rescaled. */
+const TIE_FACTOR = 1 - 1e-12;
 
-export function estimateSpanningTreeCost(pairs: number, dimensions: number): number {
-  return SCALAR_COST_FACTOR * estimatePairsCost(pairs, dimensions);
-}
-
-/** Weights that differ only by rounding must tie, or rescaling X would change the tree. */
-function isLessWithTolerance(a: number, b: number): boolean {
-  return a < b * (1 - 1e-12);
-}
-
-type ChunkIterator = (count: number, step: (from: number, to: number) => void) => Coroutine;
-
-/** Builds the tree. Entries of `cores` that differ only by rounding are made equal, in place. */
+/** Builds the tree of a cluster whose rows are sorted by their coordinates. Overwrites `cores`. */
 export function* buildSpanningTree(
   distance: BaseDistance,
-  cluster: RowSet,
+  { points, indices }: RowSet,
   cores: Float64Array,
 ): Coroutine<SpanningTree> {
-  const rows = cluster.indices;
-  const { data, dimensions } = cluster.points;
-  const writeDistanceRow = yield* createDistanceRowWriter(distance, cluster);
-  const chunkSize = getPairsPerChunk(distance, dimensions);
-  const costPerItem = estimateSpanningTreeCost(1, dimensions);
-  const iteratePoints: ChunkIterator = (count, step) =>
-    iterateChunks(count, chunkSize, costPerItem, step);
+  const order = yield* argsort(cores);
+  mergeTiedCores(cores, order);
+  const rows = order.map((i) => indices[i]);
 
-  const order = range(rows.length).sort((i, j) => cores[i] - cores[j]);
-  for (let index = 1; index < order.length; index++) {
-    const previous = cores[order[index - 1]];
-    if (!isLessWithTolerance(previous, cores[order[index]])) cores[order[index]] = previous;
-  }
-  order.sort((i, j) => cores[i] - cores[j] || compareRows(data, dimensions, rows[i], rows[j]));
-  const { parents, weights } = yield* runPrim(order, cores, writeDistanceRow, iteratePoints);
+  // Squared weights give the same tree, and need no square roots.
+  const isSquared = typeof distance !== 'function' && BASE_DISTANCES[distance].isSqrtApplied;
+  const { parents, weights } = yield* runPrim(
+    isSquared ? BASE_DISTANCES[distance].additiveDistance : distance,
+    { points, indices: rows },
+    isSquared ? cores.map((core) => core * core) : cores,
+    isSquared ? TIE_FACTOR * TIE_FACTOR : TIE_FACTOR,
+  );
 
-  const children = order.subarray(1);
+  const children = range(rows.length - 1, 1);
   const degrees = new Int32Array(rows.length);
   for (const i of children) {
     degrees[i]++;
     degrees[parents[i]]++;
   }
-  const internalNodes = order.filter((i) => degrees[i] > 1);
-  const internalEdges = children.filter((i) => degrees[i] > 1 && degrees[parents[i]] > 1);
+  const isInternal = (i: number) => degrees[i] > 1 || rows.length === 2;
+  const internalEdges = children.filter((i) => isInternal(i) && isInternal(parents[i]));
   const edges = internalEdges.length > 0 ? internalEdges : children;
+  const maxWeight = edges.reduce((max, i) => Math.max(max, weights[i]), 0);
   return {
-    internal: internalNodes.length > 0 ? internalNodes : order,
-    sparseness: edges.reduce((max, i) => Math.max(max, weights[i]), 0),
+    internalRows: rows.filter((_, i) => isInternal(i)),
+    internalCores: cores.filter((_, i) => isInternal(i)),
+    sparseness: isSquared ? Math.sqrt(maxWeight) : maxWeight,
   };
 }
 
-/** Runs Prim's algorithm from `order[0]`. A tie goes to the node that is first in `order`. */
-function* runPrim(
-  order: Int32Array,
-  cores: Float64Array,
-  writeDistanceRow: DistanceRowWriter,
-  iteratePoints: ChunkIterator,
-): Coroutine<{ parents: Int32Array; weights: Float64Array }> {
-  const parents = new Int32Array(order.length);
-  const weights = new Float64Array(order.length).fill(Infinity);
-  const distances = new Float64Array(order.length);
-  const remaining = order.slice(1);
-  let current = order[0];
-  let nearest = 0;
-  const relax = (from: number, to: number) => {
-    for (let index = from; index < to; index++) {
-      const point = remaining[index];
-      const lowerBound = Math.max(cores[current], cores[point]);
-      if (isLessWithTolerance(lowerBound, weights[point])) {
-        writeDistanceRow(distances, current, point, point + 1);
-        const reachability = Math.max(lowerBound, distances[point]);
-        if (isLessWithTolerance(reachability, weights[point])) {
-          weights[point] = reachability;
-          parents[point] = current;
-        }
-      }
-      if (isLessWithTolerance(weights[point], weights[remaining[nearest]])) nearest = index;
-    }
-  };
-  for (let count = remaining.length; count > 0; count--) {
-    nearest = 0;
-    yield* iteratePoints(count, relax);
-    current = remaining[nearest];
-    remaining.copyWithin(nearest, nearest + 1, count);
+/** Makes each run of tied `cores`, which are sorted, equal, and sorts its part of `order`. */
+function mergeTiedCores(cores: Float64Array, order: Int32Array): void {
+  for (let from = 0, to = 1; from < cores.length; from = to++) {
+    while (to < cores.length && cores[from] >= cores[to] * TIE_FACTOR) cores[to++] = cores[from];
+    if (to - from > 1) order.subarray(from, to).sort();
   }
-  return { parents, weights };
 }

@@ -62,7 +62,7 @@ export function* reduceAllPairs<Name extends PairwiseStatisticName>(
 
 /** Computes only the intra-cluster distances, from all rows or from `subsample`. */
 export function* reduceIntraClusterPairs<Name extends 'intraClusterSums' | 'diameter'>(
-  { distance, points }: DistanceSpace,
+  { points, ...options }: DistanceSpace & Pick<TileOptions, 'inversePower' | 'isDirect'>,
   partition: Partition,
   requestedNames: readonly Name[],
   subsample?: Int32Array,
@@ -70,7 +70,7 @@ export function* reduceIntraClusterPairs<Name extends 'intraClusterSums' | 'diam
   const { rows, clusterOf, clusterCount } = partition;
   const accumulator = createAccumulator(partition);
   const tileOptions = {
-    distance,
+    ...options,
     scope: 'intra-cluster',
     hasExtrema: requestedNames.some(isExtremum),
   } as const;

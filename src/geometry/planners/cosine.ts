@@ -4,7 +4,6 @@
  * ratio of distances. Correlation distance is the same for centered rows.
  */
 import { deriveLazy } from '../../jobs/lazy';
-import { isZeroRow } from '../unit-rows/dense-unit-rows';
 import type { DenseCentroidInput } from './brute-force';
 import { planCentroids } from './centroids';
 import { SqeuclideanPlanner } from './sqeuclidean';
@@ -13,9 +12,10 @@ export function createCosinePlanner(
   input: DenseCentroidInput,
   name: 'cosine' | 'correlation',
 ): SqeuclideanPlanner {
-  const points = input.features.unitRows[name];
-  const zeroRows = deriveLazy([points], (unitRows) =>
-    input.partition.filterRows((row) => isZeroRow(unitRows, row)),
+  const unitRows = input.features.unitRows[name];
+  const points = deriveLazy([unitRows], (rows) => rows.points);
+  const zeroRows = deriveLazy([unitRows], ({ zeroFlags }) =>
+    input.partition.filterRows((row) => zeroFlags[row] === 1),
   );
   const unitInput = { ...input, points, zeroRows };
   const centroids = planCentroids(unitInput);

@@ -1,12 +1,9 @@
-import type { SparseFeatures } from '../../input/csr';
-import {
-  assertDistanceMatrix,
-  assertNotDistanceMatrix,
-  assertNotSparseDistanceMatrix,
-} from '../../input/distance-matrix';
+import { assertDistanceMatrix, assertNotDistanceMatrix } from '../../input/distance-matrix';
 import type { Points } from '../../input/points';
+import type { SparseFeatures } from '../../input/sparse/canonical-rows';
 import { createLazy, deriveLazy, memoizeWeak, type Lazy } from '../../jobs/lazy';
 import { argsortColumns, estimateColumnsCost } from '../sorting/column-orders';
+import { findLargeColumns } from '../sparse/large-columns';
 import { computeUnitRows, type UnitRows } from '../unit-rows/dense-unit-rows';
 import { computeSparseUnitRows } from '../unit-rows/sparse-unit-rows';
 
@@ -33,7 +30,15 @@ export class FeatureCache {
 export const getFeatureCache = memoizeWeak((X: Points) => new FeatureCache(X));
 
 /** The same for sparse X. */
-export const getSparseFeatureCache = memoizeWeak((X: SparseFeatures) => ({
-  featureValidation: deriveLazy([], () => assertNotSparseDistanceMatrix(X)),
-  unitRows: createLazy([], 0, () => computeSparseUnitRows(X)),
-}));
+export const getSparseFeatureCache = memoizeWeak((X: SparseFeatures) => {
+  const largeColumns = createLazy([], 0, () => findLargeColumns(X));
+  const unitRows = createLazy([], 0, () => computeSparseUnitRows(X));
+  return {
+    featureValidation: createLazy([], 0, () => assertNotDistanceMatrix(X)),
+    rows: deriveLazy([largeColumns], (columns) => ({ points: X, largeColumns: columns })),
+    unitRows: deriveLazy([unitRows, largeColumns], (points, columns) => ({
+      points,
+      largeColumns: columns,
+    })),
+  };
+});

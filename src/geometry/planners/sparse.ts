@@ -1,12 +1,13 @@
 /** Plans the statistics of sparse rows: in closed form where one exists, or else by one pass. */
 import type { NamedBaseDistance } from '../../distance/base-distances';
-import type { SparseFeatures } from '../../input/csr';
 import { assertRowPairCount } from '../../input/limits';
+import type { SparseFeatures } from '../../input/sparse/canonical-rows';
 import { createLazy, deriveLazy, type Lazy } from '../../jobs/lazy';
 import { estimatePairsCost } from '../../numeric/coroutine';
 import type { SparsePoints } from '../../numeric/sparse-rows';
 import { isExtremum, type StatisticName } from '../pairwise/statistics';
 import type { Partition } from '../partition';
+import type { SparseRows } from '../sparse/column-split';
 import { computeSparseCentroids, estimateSparseCentroidCost } from '../sparse/sparse-centroids';
 import { createSparseScan, reduceSparsePairs } from '../sparse/sparse-passes';
 import { planCentroidSeparation, type CentroidInput } from './centroids';
@@ -14,7 +15,7 @@ import { getSparseFeatureCache } from './feature-cache';
 import { Planner, type Strategy } from './planner';
 import { planClosedForm } from './sqeuclidean';
 
-export interface SparseInput extends CentroidInput<SparsePoints> {
+export interface SparseInput extends CentroidInput<SparseRows> {
   readonly distance: NamedBaseDistance;
 }
 
@@ -25,7 +26,7 @@ export class SparsePlanner extends Planner<SparseInput> {
   planPairScan() {
     const { distance, points, pairCost } = this.input;
     const scan = createLazy([points], 0, (rows) =>
-      createSparseScan({ distance, points: rows, pairCost }),
+      createSparseScan({ ...rows, distance, pairCost }),
     );
     return { scan, pairCost };
   }
@@ -41,7 +42,7 @@ export class SparsePlanner extends Planner<SparseInput> {
         pairCount * pairCost,
         (rows) =>
           reduceSparsePairs(
-            { distance, points: rows, pairCost },
+            { ...rows, distance, pairCost },
             partition,
             hasExtrema,
             this.subsample?.rows,
@@ -70,7 +71,7 @@ export function createSparseCosinePlanner(X: SparseFeatures, partition: Partitio
 
 export function createCentroidInput(
   X: SparsePoints,
-  points: Lazy<SparsePoints>,
+  points: Lazy<SparseRows>,
   partition: Partition,
 ) {
   const pairCost = estimatePairsCost(1, X.data.length / partition.rowCount);

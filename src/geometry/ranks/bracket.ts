@@ -79,8 +79,9 @@ export class Bracket {
     // The cut's rank, where 1 is the smallest distance inside the bracket.
     const rank = own.inside + own.atHigh + own.outside - other.outside - other.atLow;
     if (rank <= -(own.atLow + other.atLow)) return this.createRetry(this.bounds[0], low);
-    if (rank > insideCount + own.atHigh + other.atHigh)
+    if (rank > insideCount + own.atHigh + other.atHigh) {
       return this.createRetry(high, this.bounds[1]);
+    }
     if (rank <= 0 || rank > insideCount) {
       const cut = rank <= 0 ? low : high;
       // After an overflow, the excess inside the bracket is unknown.

@@ -3,10 +3,11 @@
  * its range estimates the rank, which is the distance's bucket. Buckets are monotonic in the
  * distance, so a table of their starts leaves about one stored distance to compare.
  */
+import { searchSorted } from '../../numeric/binary-search';
 import { sortValues } from '../../numeric/bucket-sort';
 import { iterateChunks, type Coroutine } from '../../numeric/coroutine';
 import { getMinRangeSize } from './sizing';
-import { searchSorted, splitIntoRanges, type ValueRanges } from './value-ranges';
+import { splitIntoRanges, type ValueRanges } from './value-ranges';
 
 /** Two distances tie if they differ by at most this fraction of the larger. */
 export const TIE_TOLERANCE = 1e-10;

@@ -3,6 +3,7 @@
  * The leading bits of a double select a cell, and a table maps cells to ranges. Cells are therefore
  * logarithmic, so outliers and data of several scales still give balanced ranges.
  */
+import { searchSorted } from '../../numeric/binary-search';
 
 export interface ValueRanges {
   /** The cell of a double is `(its high word >> shift) - firstKey`, clamped to the table. */
@@ -65,22 +66,4 @@ function fromHighWord(word: number): number {
   words[0] = 0;
   words[1] = word;
   return double[0];
-}
-
-/** Returns the first index in [from, to) whose value is at least `value`, or else `to`. */
-export function searchSorted(
-  sorted: Float64Array,
-  value: number,
-  from: number,
-  to: number,
-): number {
-  // A run of tied values, as on gridded data, needs no search.
-  if (from === to || sorted[from] >= value) return from;
-  if (sorted[to - 1] < value) return to;
-  while (from < to) {
-    const middle = (from + to) >> 1;
-    if (sorted[middle] < value) from = middle + 1;
-    else to = middle;
-  }
-  return from;
 }

@@ -3,207 +3,184 @@
  * contribute to the overlap. The norm is ‖x‖₁ under Manhattan distance, and otherwise ‖x‖².
  */
 import { BASE_DISTANCES, type NamedBaseDistance } from '../../distance/base-distances';
-import type { Job } from '../../jobs/job';
-import { iterateChunks, type Coroutine } from '../../numeric/coroutine';
 import {
-  computeNorm,
-  SPARSE_ROWS_PER_CHUNK,
-  visitDifferences,
-  type SparsePoints,
-} from '../../numeric/sparse-rows';
-import type { DistanceVisitor } from '../tiling';
-import { writeFrequentDistances, type ColumnSplit } from './frequent-columns';
+  computeManhattanDistance,
+  computeSquaredDistance,
+} from '../../distance/distance-functions';
+import { scaleProgress, type Job } from '../../jobs/job';
+import { computeNorm, iterateSparseRows, visitDifferences } from '../../numeric/sparse-rows';
+import { scanDistances, type DistanceVisitor } from '../tiling';
+import type { ColumnSplit } from './column-split';
+import { createOverlapSubtractor } from './overlaps';
 
-export interface SparseRowSet {
-  readonly points: SparsePoints;
+/** The rows of a split matrix at `indices`. */
+export interface SplitRowSet extends ColumnSplit {
   readonly indices: Int32Array;
 }
 
 interface SparseScanOptions {
   readonly distance: NamedBaseDistance;
   readonly pairCost: number;
-  readonly split?: ColumnSplit;
-  readonly getRange?: (i: number) => [from: number, to: number];
-}
-
-/** The entries of a row set by column (CSC), with each column's rows in ascending order. */
-interface InvertedIndex {
-  readonly starts: Int32Array;
-  readonly rows: Int32Array;
-  readonly values: Float64Array;
-  readonly norms: Float64Array;
+  /** Returns the range of targets for row i. Neither bound may decrease with i. */
+  readonly getRange: (i: number) => [from: number, to: number];
 }
 
 /** Below this fraction of the norms, a distance has lost 12 bits and is recomputed directly. */
 export const CANCELLATION_THRESHOLD = 2 ** -12;
 
-const PAIRS_PER_CHUNK = 2 ** 14;
+/** The pairs plus the updates between two yields. */
+const OPERATIONS_PER_CHUNK = 2 ** 16;
 
-/** A block of rows for the SIMD kernel stores one double per row and target, up to 64 MB. */
-const MAX_BLOCK_ROWS = 128;
-const MAX_BLOCK_DISTANCES = 2 ** 23;
+/** The kernel computes the dense part for a block of rows: about 8 MB of distances. */
+const BLOCK_DISTANCES = 2 ** 20;
+const MIN_BLOCK_ROWS = 8;
+const MAX_BLOCK_ROWS = 512;
 
 /**
- * Calls `visit` with the distances from each of `rows` to all `targets`, or without `targets` to
- * the later rows. It yields `pairCost` per distance. `split` requires both to have the same points.
+ * Completes `distances[from..to)` of the current row, adds each to its target's total, and returns
+ * their sum. One loop does all three, as the rest is free while the square roots are computed.
  */
-export function* scanSparseDistances(
-  { distance, pairCost, split, getRange }: SparseScanOptions,
-  rows: SparseRowSet,
-  targets: SparseRowSet | undefined,
+type RangeCompleter = (from: number, to: number) => number;
+
+export type SparseRowVisitor = (
+  i: number,
+  distances: Float64Array,
+  from: number,
+  to: number,
+  completeRange: RangeCompleter,
+) => void;
+
+/**
+ * Calls `visit` with the distances from each of `rows` to its range of `targets`, which must be
+ * split at the same columns. It yields `pairCost` per distance.
+ */
+export function scanSparseDistances(
+  options: SparseScanOptions,
+  rows: SplitRowSet,
+  targets: SplitRowSet,
   visit: DistanceVisitor,
 ): Job {
+  const totals = new Float64Array(targets.indices.length);
+  return scanSparseRows(options, rows, targets, totals, (i, distances, from, to, completeRange) => {
+    completeRange(from, to);
+    visit(i, distances, 0, from, to);
+  });
+}
+
+/** Like `scanSparseDistances`, but `visit` must complete each part of its range before reading it. */
+export function* scanSparseRows(
+  { distance, pairCost, getRange }: SparseScanOptions,
+  rows: SplitRowSet,
+  targets: SplitRowSet,
+  totals: Float64Array,
+  visit: SparseRowVisitor,
+): Job {
   const { isAbsolute, isSqrtApplied, additiveDistance } = BASE_DISTANCES[distance];
-  const { points, indices } = targets ?? rows;
-  const queries = split?.rare ?? rows.points;
-  const index = yield* buildInvertedIndex({ points: split?.rare ?? points, indices }, isAbsolute);
-  const completeDistanceRow = (distances: Float64Array, row: number, from: number) => {
-    const norm = computeNorm(queries, row, isAbsolute);
-    subtractOverlaps(distances, queries, row, index, from, isAbsolute);
-    for (let j = from; ; j++) {
-      j = finishDistances(distances, norm, index.norms, j, isSqrtApplied);
-      if (j === distances.length) return;
-      const value = computeDirectDistance(rows.points, row, points, indices[j], isAbsolute);
-      distances[j] = isSqrtApplied ? Math.sqrt(value) : value;
-    }
+  const targetRows = { points: targets.sparse, indices: targets.indices };
+  const subtractOverlaps = yield* createOverlapSubtractor(rows.sparse, targetRows, isAbsolute);
+  const norms = new Float64Array(targets.indices.length);
+  yield* iterateSparseRows(
+    targetRows,
+    0,
+    (row, j) => (norms[j] = computeNorm(targets.sparse, row, isAbsolute)),
+  );
+
+  const visitRow = (i: number, distances: Float64Array, from: number, to: number) => {
+    const row = rows.indices[i];
+    const state = {
+      distances,
+      totals,
+      norms,
+      norm: computeNorm(rows.sparse, row, isAbsolute),
+      isSqrtApplied,
+      sum: -0,
+    };
+    const updateCount = subtractOverlaps(distances, row, from, to);
+    visit(i, distances, from, to, (start, end) => {
+      state.sum = 0;
+      for (let j = start; (j = finishDistances(state, j, end)) < end; j++) {
+        const value = computeDirectDistance(rows, row, targets, targets.indices[j], isAbsolute);
+        distances[j] = isSqrtApplied ? Math.sqrt(value) : value;
+        totals[j] += distances[j];
+        state.sum += distances[j];
+      }
+      return state.sum;
+    });
+    return updateCount;
   };
 
-  const maxBlockRows = Math.min(MAX_BLOCK_ROWS, Math.ceil(MAX_BLOCK_DISTANCES / indices.length));
-  const blockRowCount = split ? Math.min(maxBlockRows, rows.indices.length) : 1;
-  const block = Array.from({ length: blockRowCount }, () => new Float64Array(indices.length));
-  let pairCount = 0;
-  for (let i = 0; i < rows.indices.length; i++) {
-    const from = targets ? 0 : i + 1;
+  const rowCount = rows.indices.length;
+  const targetCount = targets.indices.length;
+  const maxBlockRows = Math.max(
+    MIN_BLOCK_ROWS,
+    Math.min(MAX_BLOCK_ROWS, (BLOCK_DISTANCES / targetCount) & -8),
+  );
+  const blockRowCount = rows.dense ? Math.min(maxBlockRows, rowCount) : 1;
+  const block = Array.from({ length: blockRowCount }, () => new Float64Array(targetCount));
+  for (let i = 0, pairCount = 0, updateCount = 0; i < rowCount; i++) {
+    const [from, to] = getRange(i);
     const distances = block[i % blockRowCount];
-    if (!split) distances.fill(0, from);
+    if (!rows.dense || !targets.dense) distances.fill(0, from, to);
     else if (i % blockRowCount === 0) {
-      const blockRows = rows.indices.subarray(i, i + blockRowCount);
-      yield* writeFrequentDistances(
-        block,
-        additiveDistance,
-        split.frequent,
-        blockRows,
-        indices,
-        from,
+      const end = Math.min(i + blockRowCount, rowCount);
+      const denseScan = scanDistances(
+        { distance: additiveDistance },
+        { points: rows.dense, indices: rows.indices.subarray(i, end) },
+        { points: targets.dense, indices: targets.indices.subarray(from, getRange(end - 1)[1]) },
+        (blockRow, values, offset, first, last) => {
+          block[blockRow].set(values.subarray(offset + first, offset + last), from + first);
+        },
       );
+      yield* scaleProgress(denseScan, 0);
     }
-    completeDistanceRow(distances, rows.indices[i], from);
-    visit(i, distances, 0, ...(getRange?.(i) ?? [from, distances.length]));
-    pairCount += distances.length - from;
-    if (pairCount < PAIRS_PER_CHUNK) continue;
+    updateCount += visitRow(i, distances, from, to);
+    pairCount += to - from;
+    if (pairCount + updateCount < OPERATIONS_PER_CHUNK && i + 1 < rowCount) continue;
     yield pairCount * pairCost;
-    pairCount = 0;
+    pairCount = updateCount = 0;
   }
-  yield pairCount * pairCost;
 }
 
 /** Returns the Manhattan or squared Euclidean distance, without cancellation. */
 export function computeDirectDistance(
-  a: SparsePoints,
+  a: ColumnSplit,
   i: number,
-  b: SparsePoints,
+  b: ColumnSplit,
   j: number,
   isAbsolute = false,
 ): number {
-  let sum = 0;
-  visitDifferences(a, i, b, j, (difference) => {
+  const computeDenseDistance = isAbsolute ? computeManhattanDistance : computeSquaredDistance;
+  let sum = a.dense && b.dense ? computeDenseDistance(a.dense, i, b.dense, j) : 0;
+  visitDifferences(a.sparse, i, b.sparse, j, (difference) => {
     sum += isAbsolute ? Math.abs(difference) : difference * difference;
   });
   return sum;
 }
 
-function* buildInvertedIndex(rowSet: SparseRowSet, isAbsolute: boolean): Coroutine<InvertedIndex> {
-  const { data, indices: columns, indptr, dimensions } = rowSet.points;
-  const { indices } = rowSet;
-  // A counting sort, with the cursor of each column one index after its start.
-  const cursors = new Int32Array(dimensions + 2);
-  const norms = new Float64Array(indices.length);
-  yield* iterateChunks(indices.length, SPARSE_ROWS_PER_CHUNK, 0, (from, to) => {
-    for (let i = from; i < to; i++) {
-      norms[i] = computeNorm(rowSet.points, indices[i], isAbsolute);
-      for (let p = indptr[indices[i]]; p < indptr[indices[i] + 1]; p++) cursors[columns[p] + 2]++;
-    }
-  });
-  for (let column = 2; column < cursors.length; column++) cursors[column] += cursors[column - 1];
-  const rows = new Int32Array(cursors[dimensions + 1]);
-  const values = new Float64Array(rows.length);
-  yield* iterateChunks(indices.length, SPARSE_ROWS_PER_CHUNK, 0, (from, to) => {
-    for (let i = from; i < to; i++) {
-      for (let p = indptr[indices[i]]; p < indptr[indices[i] + 1]; p++) {
-        const offset = cursors[columns[p] + 1]++;
-        rows[offset] = i;
-        values[offset] = data[p];
-      }
-    }
-  });
-  return { starts: cursors, rows, values, norms };
+interface RowState {
+  /** Minus the overlap with each target, plus the distance in the dense columns. */
+  readonly distances: Float64Array;
+  readonly totals: Float64Array;
+  readonly norms: Float64Array;
+  readonly norm: number;
+  readonly isSqrtApplied: boolean;
+  sum: number;
 }
 
-/** Subtracts the overlap of `row` with each indexed row from `from` on. */
-function subtractOverlaps(
-  distances: Float64Array,
-  { data, indices, indptr }: SparsePoints,
-  row: number,
-  { starts, rows, values }: InvertedIndex,
-  from: number,
-  isAbsolute: boolean,
-): void {
-  for (let p = indptr[row]; p < indptr[row + 1]; p++) {
-    const x = data[p];
-    const start = starts[indices[p]];
-    // Descending order ends at `from` without a search.
-    let q = starts[indices[p] + 1] - 1;
-    // Unrolled with the loads first, as a load may stall on an earlier store's unknown address.
-    for (; q - 3 >= start && rows[q - 3] >= from; q -= 4) {
-      const a = rows[q];
-      const b = rows[q - 1];
-      const c = rows[q - 2];
-      const d = rows[q - 3];
-      const aSum = distances[a] - computeOverlap(x, values[q], isAbsolute);
-      const bSum = distances[b] - computeOverlap(x, values[q - 1], isAbsolute);
-      const cSum = distances[c] - computeOverlap(x, values[q - 2], isAbsolute);
-      const dSum = distances[d] - computeOverlap(x, values[q - 3], isAbsolute);
-      distances[a] = aSum;
-      distances[b] = bSum;
-      distances[c] = cSum;
-      distances[d] = dSum;
-    }
-    for (; q >= start && rows[q] >= from; q--) {
-      distances[rows[q]] -= computeOverlap(x, values[q], isAbsolute);
-    }
-  }
-}
-
-function computeOverlap(x: number, y: number, isAbsolute: boolean): number {
-  return isAbsolute ? Math.abs(x) + Math.abs(y) - Math.abs(x - y) : 2 * x * y;
-}
-
-/**
- * Adds the norms to `distances` from index `from` on, and takes any square root. Stops at the first
- * sum that cancels, and returns its index.
- */
-function finishDistances(
-  distances: Float64Array,
-  norm: number,
-  norms: Float64Array,
-  from: number,
-  isSqrtApplied: boolean,
-): number {
-  const finishDistance = (j: number) => {
+/** Completes the distances [from, to). Stops at the first one that cancels, and returns its index. */
+function finishDistances(state: RowState, from: number, to: number): number {
+  const { distances, totals, norms, norm, isSqrtApplied } = state;
+  let sum = 0;
+  let j = from;
+  for (; j < to; j++) {
     const normSum = norm + norms[j];
     const value = normSum + distances[j];
-    if (value < CANCELLATION_THRESHOLD * normSum) return false;
-    distances[j] = isSqrtApplied ? Math.sqrt(value) : value;
-    return true;
-  };
-  // Unrolled, as the engine repeats its array checks on every iteration.
-  let j = from;
-  while (j + 3 < distances.length) {
-    if (!(finishDistance(j) && finishDistance(++j) && finishDistance(++j) && finishDistance(++j))) {
-      return j;
-    }
-    j++;
+    if (value < CANCELLATION_THRESHOLD * normSum) break;
+    const distance = isSqrtApplied ? Math.sqrt(value) : value;
+    distances[j] = distance;
+    totals[j] += distance;
+    sum += distance;
   }
-  while (j < distances.length && finishDistance(j)) j++;
+  state.sum += sum;
   return j;
 }

@@ -1,12 +1,17 @@
-/** Computes the centroid statistics of sparse rows. The centroids are sparse double-doubles. */
-import { iterateChunks, type Coroutine } from '../../numeric/coroutine';
+/**
+ * Computes the centroid statistics of sparse rows. The centroids are sparse double-doubles. Squared
+ * distances are additive over columns, so the columns that are split off use the dense routine.
+ */
+import { scaleProgress, type Job } from '../../jobs/job';
+import type { Coroutine } from '../../numeric/coroutine';
 import { range } from '../../numeric/ranges';
 import {
   computeNorm,
-  SPARSE_ROWS_PER_CHUNK,
+  iterateSparseRows,
   SparseRowBuilder,
   type SparsePoints,
 } from '../../numeric/sparse-rows';
+import { computeCentroids } from '../centroids/dense-centroids';
 import {
   divideSums,
   RadiusAccumulator,
@@ -14,80 +19,91 @@ import {
   type CentroidStatistics,
 } from '../centroids/dispersion';
 import type { Partition } from '../partition';
+import { splitForCentroids, type SparseRows } from './column-split';
 import { CANCELLATION_THRESHOLD, computeDirectDistance, scanSparseDistances } from './distances';
 
 /** Disjoint groups of rows. */
 type RowGroups = Pick<Partition, 'clusterCount' | 'getMembers'>;
 
-/** Cost of one row in each of the three passes over X. */
+/** Cost of one row in each of the two passes over X. */
 const ROW_COST = 1000;
 
 export function estimateSparseCentroidCost({ sampleCount, clusterCount }: Partition): number {
-  return ROW_COST * (3 * sampleCount + clusterCount);
+  return 2 * ROW_COST * (sampleCount + clusterCount);
 }
 
 export function* computeSparseCentroids(
-  points: SparsePoints,
+  rows: SparseRows,
   partition: Partition,
   pairCost: number,
-): Coroutine<CentroidStatistics> {
-  const means = yield* averageGroups(points, partition);
-  const center = yield* averageGroups(points, createSingleGroup(partition.rows));
-  const centroids = { points: means, indices: range(partition.clusterCount) };
+): Job<CentroidStatistics> {
+  const { clusterCount, sampleCount, sizes } = partition;
+  const split = yield* splitForCentroids(rows);
+  const dense = split.dense && (yield* scaleProgress(computeCentroids(split.dense, partition), 0));
+  const allClusters = { clusterCount: 1, getMembers: () => range(clusterCount) };
+  const means = yield* sumGroups(split.sparse, partition);
+  const center = yield* sumGroups(means, allClusters);
+  yield* divideRows(means, sizes);
+  yield* divideRows(center, [sampleCount]);
+
   const radii = new RadiusAccumulator(partition);
-  yield* visitRadii(points, partition, means, (row, k, squared) => radii.add(row, k, squared));
-  const squaredOffsets = new Float64Array(partition.clusterCount);
-  yield* visitRadii(means, createSingleGroup(centroids.indices), center, (k, _, squared) => {
+  yield* visitRadii(split.sparse, partition, means, dense?.squaredRadii, (row, k, squared) =>
+    radii.add(row, k, squared),
+  );
+  const squaredOffsets = new Float64Array(clusterCount);
+  yield* visitRadii(means, allClusters, center, dense?.squaredOffsets, (k, _, squared) => {
     squaredOffsets[k] = squared;
   });
+  const centroids = { sparse: means, dense: dense?.means, indices: range(clusterCount) };
   return {
     ...summarizeDispersion(partition, radii, squaredOffsets),
     scanRows: (indices, visit) =>
       scanSparseDistances(
-        { distance: 'sqeuclidean', pairCost },
-        { points, indices },
+        { distance: 'sqeuclidean', pairCost, getRange: () => [0, clusterCount] },
+        { ...split, indices },
         centroids,
         visit,
       ),
     scanCentroids: (visit) =>
-      scanSparseDistances({ distance: 'euclidean', pairCost }, centroids, undefined, visit),
+      scanSparseDistances(
+        { distance: 'euclidean', pairCost, getRange: (k) => [k + 1, clusterCount] },
+        centroids,
+        centroids,
+        visit,
+      ),
   };
 }
 
-function createSingleGroup(rows: Int32Array): RowGroups {
-  return { clusterCount: 1, getMembers: () => rows };
-}
-
-function iterateRows(rows: Int32Array, visit: (row: number) => void): Coroutine {
-  return iterateChunks(rows.length, SPARSE_ROWS_PER_CHUNK, ROW_COST, (from, to) => {
-    for (let i = from; i < to; i++) visit(rows[i]);
-  });
-}
-
-function* averageGroups(points: SparsePoints, groups: RowGroups): Coroutine<SparsePoints> {
-  const { data, indices, indptr, dimensions } = points;
+function* sumGroups(points: SparsePoints, groups: RowGroups): Coroutine<Required<SparsePoints>> {
+  const { data, low, indices, indptr, dimensions } = points;
   const { clusterCount } = groups;
   const capacity = Math.min(data.length, clusterCount * dimensions);
   const builder = new SparseRowBuilder(clusterCount, dimensions, capacity, true);
   for (let k = 0; k < clusterCount; k++) {
-    yield* iterateRows(groups.getMembers(k), (row) =>
-      builder.addEntries(data, indices, indptr[row], indptr[row + 1]),
-    );
+    yield* iterateSparseRows({ points, indices: groups.getMembers(k) }, ROW_COST, (row) => {
+      builder.addEntries(data, indices, indptr[row], indptr[row + 1]);
+      if (low) builder.addEntries(low, indices, indptr[row], indptr[row + 1]);
+    });
     builder.finishRow();
   }
-  const means = builder.build() as Required<SparsePoints>;
-  for (let k = 0; k < clusterCount; k++) {
-    divideSums(means, means.indptr[k], means.indptr[k + 1], groups.getMembers(k).length);
-    yield 0;
-  }
-  return means;
+  return builder.build() as Required<SparsePoints>;
 }
 
-/** Calls `visit` with the squared distance from each row to the centroid of its group. */
+function divideRows(sums: Required<SparsePoints>, counts: ArrayLike<number>): Coroutine {
+  return iterateSparseRows({ points: sums, indices: range(counts.length) }, 0, (k) => {
+    divideSums(sums, sums.indptr[k], sums.indptr[k + 1], counts[k]);
+  });
+}
+
+/**
+ * Calls `visit` with the squared distance from each row to the centroid of its group. `denseParts`
+ * has each row's part of it in the other columns.
+ */
 function* visitRadii(
   points: SparsePoints,
   groups: RowGroups,
   means: SparsePoints,
+  denseParts: Float64Array | undefined,
   visit: (row: number, group: number, squaredRadius: number) => void,
 ): Coroutine {
   const { data, indices, indptr } = points;
@@ -96,12 +112,19 @@ function* visitRadii(
     const [from, to] = [means.indptr[k], means.indptr[k + 1]];
     for (let q = from; q < to; q++) centroid[means.indices[q]] = means.data[q];
     const centroidNorm = computeNorm(means, k);
-    yield* iterateRows(groups.getMembers(k), (row) => {
+    yield* iterateSparseRows({ points, indices: groups.getMembers(k) }, ROW_COST, (row) => {
       let dot = 0;
-      for (let p = indptr[row]; p < indptr[row + 1]; p++) dot += data[p] * centroid[indices[p]];
-      const normSum = centroidNorm + computeNorm(points, row);
-      const isAccurate = normSum - 2 * dot >= CANCELLATION_THRESHOLD * normSum;
-      visit(row, k, isAccurate ? normSum - 2 * dot : computeDirectDistance(points, row, means, k));
+      let norm = 0;
+      for (let p = indptr[row]; p < indptr[row + 1]; p++) {
+        dot += data[p] * centroid[indices[p]];
+        norm += data[p] * data[p];
+      }
+      const densePart = denseParts?.[row] ?? 0;
+      let squared = centroidNorm + norm - 2 * dot + densePart;
+      if (squared < CANCELLATION_THRESHOLD * (centroidNorm + norm)) {
+        squared = computeDirectDistance({ sparse: points }, row, { sparse: means }, k) + densePart;
+      }
+      visit(row, k, squared);
     });
     for (let q = from; q < to; q++) centroid[means.indices[q]] = 0;
   }

@@ -3,17 +3,14 @@ import type { NamedBaseDistance } from '../../distance/base-distances';
 import type { Job } from '../../jobs/job';
 import type { Coroutine } from '../../numeric/coroutine';
 import { findMax, findMin } from '../../numeric/floating-point';
-import type { SparsePoints } from '../../numeric/sparse-rows';
 import type { PairScan } from '../pairwise/pair-scan';
 import { createDistanceSums, type DistanceStatistics } from '../pairwise/statistics';
 import type { Partition } from '../partition';
-import type { DistanceVisitor } from '../tiling';
-import { scanSparseDistances } from './distances';
-import { splitFrequentColumns } from './frequent-columns';
+import { splitForPairs, type SparseRows } from './column-split';
+import { scanSparseDistances, scanSparseRows, type SparseRowVisitor } from './distances';
 
-export interface SparseSpace {
+export interface SparseSpace extends SparseRows {
   readonly distance: NamedBaseDistance;
-  readonly points: SparsePoints;
   readonly pairCost: number;
 }
 
@@ -22,7 +19,7 @@ export interface SparseSpace {
  * added to the later row's sum, which is complete when the scan leaves the cluster.
  */
 export function* reduceSparsePairs(
-  { distance, points, pairCost }: SparseSpace,
+  { distance, pairCost, ...sparseRows }: SparseSpace,
   partition: Partition,
   hasExtrema: boolean,
   subsample?: Int32Array,
@@ -38,70 +35,52 @@ export function* reduceSparsePairs(
     }
   };
   const columnSums = new Float64Array(partition.sampleCount);
-  const accumulateRow: DistanceVisitor = (i, distances, _, from) => {
+  const accumulateRow: SparseRowVisitor = (i, distances, from, _, completeRange) => {
     const ownCluster = clusterOf[rows[i]];
     for (let k = subsample ? 0 : ownCluster, start = from; k < clusterCount; k++) {
       const end = partition.getEndOffset(k);
-      addSum(rows[i], k, accumulateRange(columnSums, distances, start, end));
-      if (hasExtrema && k === ownCluster) {
-        statistics.diameter = Math.max(
-          statistics.diameter,
-          findMax(distances.subarray(start, end)),
-        );
-        statistics.separation = Math.min(statistics.separation, findMin(distances.subarray(end)));
-      }
+      addSum(rows[i], k, completeRange(start, end));
       start = end;
     }
-    if (subsample || from < partition.getEndOffset(ownCluster)) return;
+    const ownEnd = partition.getEndOffset(ownCluster);
+    if (hasExtrema) {
+      statistics.diameter = Math.max(
+        statistics.diameter,
+        findMax(distances.subarray(from, ownEnd)),
+      );
+      statistics.separation = Math.min(statistics.separation, findMin(distances.subarray(ownEnd)));
+    }
+    if (subsample || from < ownEnd) return;
     for (let j = from - sizes[ownCluster]; j < rows.length; j++) {
       addSum(rows[j], ownCluster, columnSums[j]);
       columnSums[j] = 0;
     }
   };
-  const targets = subsample && { points, indices: partition.rows };
-  const split = yield* splitFrequentColumns(points);
-  yield* scanSparseDistances(
-    { distance, pairCost, split },
-    { points, indices: rows },
-    targets,
+  const split = yield* splitForPairs(sparseRows);
+  yield* scanSparseRows(
+    { distance, pairCost, getRange: (i) => [subsample ? 0 : i + 1, partition.sampleCount] },
+    { ...split, indices: rows },
+    { ...split, indices: partition.rows },
+    columnSums,
     accumulateRow,
   );
   return statistics;
 }
 
-/** Adds `values[j]` to `totals[j]` for j in [from, to), and returns the sum of those values. */
-function accumulateRange(totals: Float64Array, values: Float64Array, from: number, to: number) {
-  let sum = 0;
-  let j = from;
-  for (; j + 3 < to; j += 4) {
-    const a = values[j];
-    const b = values[j + 1];
-    const c = values[j + 2];
-    const d = values[j + 3];
-    totals[j] += a;
-    totals[j + 1] += b;
-    totals[j + 2] += c;
-    totals[j + 3] += d;
-    sum += a + b + (c + d);
-  }
-  for (; j < to; j++) {
-    totals[j] += values[j];
-    sum += values[j];
-  }
-  return sum;
-}
-
 export function* createSparseScan({
   distance,
-  points,
   pairCost,
+  ...sparseRows
 }: SparseSpace): Coroutine<PairScan> {
-  const split = yield* splitFrequentColumns(points);
-  return (partition, scope, visit) =>
-    scanSparseDistances(
-      { distance, pairCost, split, getRange: (i) => partition.getPairRange(i, scope) },
-      { points, indices: partition.rows },
-      undefined,
+  const split = yield* splitForPairs(sparseRows);
+  return (partition, scope, visit) => {
+    const rows = { ...split, indices: partition.rows };
+    const getRange = (i: number) => partition.getPairRange(i, scope);
+    return scanSparseDistances(
+      { distance, pairCost, getRange },
+      rows,
+      rows,
       (_, distances, offset, from, to) => visit(distances, offset + from, offset + to),
     );
+  };
 }

@@ -1,23 +1,36 @@
 /**
- * Scales dense rows to unit norm, for cosine and correlation distance. X is not copied: each row
- * gets `scales`, which are applied whenever it is read.
+ * Scales dense rows to unit norm, for cosine and correlation distance. Wide X is not copied: each
+ * row gets `scales`, which are applied whenever it is read.
  */
-import { FACTOR, MEAN, ORIGIN, PRESCALE, SCALES_PER_ROW } from '../../distance/row-set';
+import {
+  applyRowScales,
+  FACTOR,
+  MEAN,
+  ORIGIN,
+  PRESCALE,
+  SCALES_PER_ROW,
+} from '../../distance/row-set';
 import { getRowCount, type Points } from '../../input/points';
 import { getRowsPerChunk, iterateChunks, type Coroutine } from '../../numeric/coroutine';
-import { detectEpsilon, findRepresentatives, getProjectionWeight } from './parallel-rows';
+import { range } from '../../numeric/ranges';
+import {
+  findRepresentatives,
+  FLOAT32_EPSILON,
+  getProjectionWeight,
+  isRoundedToFloat32,
+} from './parallel-rows';
 
-export interface UnitRows extends Points {
-  /** All four are 0 for a row of zero norm, or of zero variance if it is centered. */
-  readonly scales: Float64Array;
+export interface UnitRows {
+  readonly points: Points;
+  /** Per row, 1 if it has zero norm, or zero variance if it is centered. Its unit row is then 0. */
+  readonly zeroFlags: Uint8Array;
 }
+
+/** Up to this width, a copy takes no more memory than the scales, and is faster to read. */
+const MAX_COPIED_DIMENSIONS = SCALES_PER_ROW;
 
 /** Centering amplifies rounding error without bound, but rows this far apart are never merged. */
 const MAX_TOLERANCE = 2 ** -10;
-
-export function isZeroRow({ scales }: UnitRows, row: number): boolean {
-  return scales[SCALES_PER_ROW * row + FACTOR] === 0;
-}
 
 export function* computeUnitRows(X: Points, isCentered: boolean): Coroutine<UnitRows> {
   const { data, dimensions } = X;
@@ -26,11 +39,16 @@ export function* computeUnitRows(X: Points, isCentered: boolean): Coroutine<Unit
   const weights = new Float64Array(dimensions).map((_, column) => getProjectionWeight(column));
   const projections = new Float64Array(n);
   const tolerances = new Float64Array(n);
-  const epsilon = detectEpsilon(data);
+  const zeroFlags = new Uint8Array(n);
+  const roundedFlags = new Uint8Array(n);
   let maxTolerance = 0;
   yield* iterateChunks(n, getRowsPerChunk(dimensions), dimensions, (from, to) => {
     for (let row = from; row < to; row++) {
       projections[row] = scaleRow(X, row, isCentered, weights, scales);
+      zeroFlags[row] = Number(scales[SCALES_PER_ROW * row + FACTOR] === 0);
+      const isRounded = isRoundedToFloat32(data, row * dimensions, (row + 1) * dimensions);
+      const epsilon = isRounded ? FLOAT32_EPSILON : Number.EPSILON;
+      roundedFlags[row] = Number(isRounded);
       tolerances[row] = estimateTolerance(scales, row, dimensions, epsilon);
       maxTolerance = Math.max(maxTolerance, tolerances[row]);
     }
@@ -53,9 +71,31 @@ export function* computeUnitRows(X: Points, isCentered: boolean): Coroutine<Unit
     }
     return true;
   };
-  const maxDifference = 4 * maxTolerance * Math.sqrt(dimensions);
-  const representatives = yield* findRepresentatives(projections, maxDifference, isParallel);
-  return { ...X, scales, representatives };
+  // The bound of Cauchy-Schwarz on the difference that `isParallel` allows, plus rounding error.
+  const weightNorm = Math.sqrt(weights.reduce((sum, weight) => sum + weight * weight, 0));
+  const maxDifference = (isCentered ? 5 : 3) * maxTolerance * weightNorm;
+  const representatives = yield* findRepresentatives({
+    projections,
+    roundedFlags,
+    maxDifference,
+    isParallel,
+  });
+  const points = { ...X, scales, representatives };
+  return {
+    points: dimensions <= MAX_COPIED_DIMENSIONS ? yield* copyUnitRows(points) : points,
+    zeroFlags,
+  };
+}
+
+function* copyUnitRows(points: Points): Coroutine<Points> {
+  const { dimensions } = points;
+  const data = new Float64Array(points.data.length);
+  const indices = range(getRowCount(points));
+  yield* iterateChunks(indices.length, getRowsPerChunk(dimensions), 0, (from, to) => {
+    const buffer = data.subarray(from * dimensions, to * dimensions);
+    applyRowScales({ points, indices: indices.subarray(from, to) }, buffer);
+  });
+  return { data, dimensions };
 }
 
 /**

@@ -15,7 +15,7 @@ export interface AlignOptions<Policy extends MissingIdPolicy = MissingIdPolicy> 
    * excludes it, which inflates the score of a method that omits difficult samples. Default:
    * `'refuse'`.
    */
-  missing?: Policy;
+  missing?: Policy | undefined;
 }
 
 type AlignedLabels<Value, Policy> = (

@@ -93,20 +93,27 @@ export class LabelEncoder {
 
   /** Throws if two codes have the same canonical text, as they would split one cluster in two. */
   #assertUnambiguous(): void {
-    // A label that equals its canonical text is already a key of #codes.
+    // Most labels have the same affixes, such as none or '.0'. Such a label is already the key of
+    // its text in #codes, so only the others need a second map.
+    const [prefix, suffix] = getAffixes(this.#labels[this.#labels.length >> 1]);
     const codesByText = new Map<string, number>();
-    this.#labels.forEach((label, code) => {
-      const text = label === null ? label : toCanonicalText(label);
-      if (text === label || text === null) return;
-      const otherCode = codesByText.get(text) ?? this.#codes.get(text) ?? code;
+    const missingLabel = this.#codes.has('') ? '' : null;
+    this.#labels.forEach((labelOrNull, code) => {
+      const label = labelOrNull ?? missingLabel;
+      if (label === null) return;
+      const text = toCanonicalText(label);
+      const usualLabel = prefix + text + suffix;
+      if (usualLabel === label) return;
+      const usualCode =
+        toCanonicalText(usualLabel) === text ? this.#codes.get(usualLabel) : undefined;
+      const otherCode = codesByText.get(text) ?? usualCode ?? code;
       codesByText.set(text, code);
       if (otherCode === code) return;
       const [first, second] = [Math.min(code, otherCode), Math.max(code, otherCode)].map((each) => {
         return `${this.#formatEntry(this.#firstIndices[each])} is ${formatValue(this.#labels[each] ?? '')}`;
       });
       throw new TypeError(
-        `${first} and ${second}; expected one representation per label. Convert all labels to one ` +
-          'form, for example with Number(label) or String(label).trim()',
+        `${first} and ${second}; expected one representation per label. ${REPRESENTATION_HINT}`,
       );
     });
   }
@@ -118,10 +125,23 @@ export class LabelEncoder {
 
 const LABEL_TYPES = 'an integer, a non-empty string, a bigint or a boolean';
 
+const REPRESENTATION_HINT =
+  'If they are one label, convert each label that is not missing with ' +
+  "String(x).trim().replace(/^(-?\\d+)\\.0+$/, '$1'). If they are distinct, convert each string " +
+  'that is not missing, noise or unlabeled with JSON.stringify(x)';
+
 /** Removes the type, surrounding whitespace, a byte order mark, and the `.0` of an integer. */
 function toCanonicalText(label: Label): string {
   const text = String(label).trim();
-  return text.endsWith('0') ? text.replace(/^(-?\d+)\.0+$/, '$1') : text;
+  return text.endsWith('0') && /^-?\d+\.0+$/.test(text) ? text.slice(0, text.indexOf('.')) : text;
+}
+
+/** Returns what a string label has before and after its canonical text. */
+function getAffixes(label: Label | null): [prefix: string, suffix: string] {
+  if (typeof label !== 'string') return ['', ''];
+  const text = toCanonicalText(label);
+  const start = label.indexOf(text);
+  return [label.slice(0, start), label.slice(start + text.length)];
 }
 
 function describeExpectedLabel(value: unknown): string {
@@ -134,7 +154,8 @@ function describeExpectedLabel(value: unknown): string {
   if (Number.isFinite(value)) {
     return (
       'an integer, as a fraction is usually a probability or a measurement. ' +
-      'If these are labels, pass labels.map(String)'
+      'If these are labels, read them as strings, as parsing merges 1.1 and 1.10. If none are merged, convert each as in ' +
+      'Array.from(labels, (x) => (Number.isFinite(x) ? String(x) : x))'
     );
   }
   if (getTypeName(value) === 'Date') {

@@ -7,6 +7,9 @@ export const BLOCK_SIZE = 64;
 /** Row stride of the block, in bytes. Two doubles of padding avoid cache set conflicts. */
 export const BLOCK_STRIDE = 8 * (BLOCK_SIZE + 2);
 
+/** A power of a distance is capped at this, so that its inverse stays above 0. */
+export const MAX_POWER = 1e300;
+
 // Each mode selects the term that the kernel's inner loop accumulates per coordinate.
 
 /** x·y */

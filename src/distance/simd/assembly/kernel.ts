@@ -8,6 +8,7 @@ import {
   BLOCK_STRIDE,
   DOT,
   ABSOLUTE_DIFFERENCE,
+  MAX_POWER,
   QUANTIZED_DOT,
   SQUARED_DIFFERENCE,
   DOUBLE_DOUBLE_DIFFERENCE,
@@ -220,6 +221,34 @@ function storeFourBounds(dots: v128, x: usize, y: usize, out: usize): void {
   const bounds = f32x4.sub(f32x4.sqrt(f32x4.pmax(f32x4.splat(0), squared)), errors);
   v128.store(out, f64x2.promote_low_f32x4(bounds));
   v128.store(out, f64x2.promote_low_f32x4(i64x2.shuffle(bounds, bounds, 1, 1)), 16);
+}
+
+/** Replaces each distance in the block by distance^−exponent, except that 0 stays 0. */
+export function invertPowers(rowCount: usize, columnCount: usize, exponent: i32): void {
+  const one = f64x2.splat(1);
+  const max = f64x2.splat(MAX_POWER);
+  for (let row: usize = 0; row < rowCount; row++) {
+    const end = row * BLOCK_STRIDE + 8 * columnCount;
+    for (let address = row * BLOCK_STRIDE; address < end; address += 32) {
+      const x = v128.load(address);
+      const y = v128.load(address, 16);
+      let xPower = x;
+      let yPower = y;
+      for (let bit = (1 << (31 - clz(exponent))) >> 1; bit > 0; bit >>= 1) {
+        xPower = f64x2.mul(xPower, xPower);
+        yPower = f64x2.mul(yPower, yPower);
+        if (!(exponent & bit)) continue;
+        xPower = f64x2.mul(xPower, x);
+        yPower = f64x2.mul(yPower, y);
+      }
+      v128.store(address, inline.always(invertUnlessZero(x, f64x2.pmin(xPower, max), one)));
+      v128.store(address, inline.always(invertUnlessZero(y, f64x2.pmin(yPower, max), one)), 16);
+    }
+  }
+}
+
+function invertUnlessZero(distances: v128, powers: v128, one: v128): v128 {
+  return v128.and(f64x2.div(one, powers), f64x2.ne(distances, f64x2.splat(0)));
 }
 
 /**
