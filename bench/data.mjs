@@ -164,38 +164,3 @@ export function createSmallClusters(n, columns = 2) {
   });
   return { X: { data, columns }, yPred };
 }
-
-/**
- * Returns unit-norm TF-IDF rows in CSR format, for documents of about `termCount` distinct terms.
- * Terms follow Zipf's law, and 30% of a document's tokens use its cluster's own term ranking.
- */
-export function createDocuments(n, termCount, k = 20, columns = 30_000) {
-  const random = createRandom(8);
-  const yPred = new Int32Array(n).map(() => random.nextInt(k));
-  const documentCounts = new Map();
-  const documents = Array.from(yPred, (cluster) => {
-    const counts = new Map();
-    for (const length = termCount * (0.5 + random.uniform()); counts.size < length;) {
-      const rank = Math.floor(columns ** random.uniform());
-      const term = (rank + (random.uniform() < 0.3 ? 997 * (cluster + 1) : 0)) % columns;
-      counts.set(term, (counts.get(term) ?? 0) + 1);
-    }
-    for (const term of counts.keys()) documentCounts.set(term, (documentCounts.get(term) ?? 0) + 1);
-    return counts;
-  });
-  const [data, indices, indptr] = [[], [], new Int32Array(n + 1)];
-  documents.forEach((counts, row) => {
-    const terms = [...counts.keys()].sort((a, b) => a - b);
-    const weights = terms.map(
-      (term) => counts.get(term) * (1 + Math.log(n / documentCounts.get(term))),
-    );
-    const norm = Math.hypot(...weights);
-    data.push(...weights.map((weight) => weight / norm));
-    indptr[row + 1] = indices.push(...terms);
-  });
-  const shape = [n, columns];
-  return {
-    X: { data: new Float64Array(data), indices: new Int32Array(indices), indptr, shape },
-    yPred,
-  };
-}

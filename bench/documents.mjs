@@ -11,6 +11,7 @@ const STOP_WORDS = new Set(
 );
 
 const MIN_COMMENT_TERMS = 5;
+const CLUSTER_COUNT = 20;
 const K_MEANS_ITERATIONS = 4;
 
 let comments;
@@ -38,11 +39,11 @@ function readComments() {
 }
 
 /**
- * Returns unit-norm TF-IDF rows in CSR format, in `k` spherical k-means clusters. Each document
+ * Returns unit-norm TF-IDF rows in CSR format, in 20 spherical k-means clusters. Each document
  * starts at one of `n` evenly spaced comments, and includes the next ones until it has `minTerms`
  * distinct terms. Documents therefore overlap if the text is too short for all of them.
  */
-export function createDocuments(n, minTerms, { hasStopWords = true, k = 20 } = {}) {
+export function createDocuments(n, minTerms, { hasStopWords = true } = {}) {
   comments ??= readComments();
   const termIds = new Map();
   const documents = Array.from({ length: n }, (_, row) => {
@@ -57,7 +58,7 @@ export function createDocuments(n, minTerms, { hasStopWords = true, k = 20 } = {
     return counts;
   });
   const X = toTfIdf(documents, termIds.size);
-  return { X, yPred: runSphericalKMeans(X, k) };
+  return { X, yPred: runSphericalKMeans(X, CLUSTER_COUNT) };
 }
 
 function toTfIdf(documents, termCount) {
@@ -121,4 +122,10 @@ export function appendYearColumn({ X: { data, indices, indptr, shape }, yPred })
     X.data[X.indptr[row + 1] - 1] = 2000 + (row % 25);
   }
   return { X, yPred };
+}
+
+/** Spreads the columns over `columnCount`, a power of 2, as feature hashing does. */
+export function hashColumns({ X, yPred }, columnCount) {
+  const indices = X.indices.map((column) => Math.imul(column, 0x9e3779b1) & (columnCount - 1));
+  return { X: { ...X, indices, shape: [X.shape[0], columnCount] }, yPred };
 }

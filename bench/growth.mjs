@@ -1,7 +1,8 @@
 // Measures how time and peak memory grow at 10 times the rows.
 import { ClusteringMetric } from 'clustering-metric';
 import { getPeakBytes, isChild, runInChildProcess } from './child.mjs';
-import { createBlobs, createDocuments, createSmallClusters } from './data.mjs';
+import { createBlobs, createOverlapping, createSmallClusters } from './data.mjs';
+import { appendYearColumn, createDocuments, hashColumns } from './documents.mjs';
 import { formatNumber, isSelected, measureBestTime, printHeader, printRow } from './timing.mjs';
 
 // Title, the smaller row count, data, call, and the target for the maximum growth of time.
@@ -16,12 +17,26 @@ const CASES = [
     20,
   ],
   [
-    'SI sparse cosine, 100 terms',
+    'SI sparse cosine, texts of 25 terms or more',
     1e4,
-    (n) => createDocuments(n, 100),
+    (n) => createDocuments(n, 25),
     (cm) => cm.SI({ distance: 'cosine' }),
     15,
   ],
+  [
+    'The same with a year column, 2²⁴ columns',
+    1e4,
+    (n) => hashColumns(appendYearColumn(createDocuments(n, 25)), 2 ** 24),
+    (cm) => cm.SI({ distance: 'cosine' }),
+    15,
+  ],
+  ...['CI', 'MRI', 'GAI'].map((code) => [
+    `${code}, 16 columns, 100 times the pairs`,
+    3200,
+    (n) => createOverlapping(n, 16),
+    (cm) => cm[code](),
+    150,
+  ]),
 ];
 
 async function measureCase(index, factor) {

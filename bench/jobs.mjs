@@ -22,6 +22,9 @@ export const JOBS = {
   manhattan: (data) => [new ClusteringMetric(data).SI({ distance: 'manhattan' })],
   precomputed: (data) => [new ClusteringMetric(data).SI({ distance: 'precomputed' })],
   haversine: (data) => [new ClusteringMetric(data).SI({ distance: haversine })],
+  cIndex: (data) => [new ClusteringMetric(data).CI()],
+  mcclainRao: (data) => [new ClusteringMetric(data).MRI()],
+  gamma: (data) => [new ClusteringMetric(data).GAI()],
   density: (data) => [new ClusteringMetric(data).DBCVI()],
   compare: ({ X, labelings }) =>
     getSilhouettes(new ClusteringMetric({ X }).compare(toCandidates(labelings), ['SI'])),

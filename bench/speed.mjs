@@ -4,13 +4,19 @@ import { vectorFromArray } from 'apache-arrow';
 import {
   createBlobs,
   createDistanceMatrix,
-  createDocuments,
   createKMeansSweep,
   createLabels,
   createLongSweep,
   mapLabels,
 } from './data.mjs';
-import { createMapPoints, createOverlapping, createRandomLabelings, toRows } from './data.mjs';
+import {
+  createMapPoints,
+  createMoons,
+  createOverlapping,
+  createRandomLabelings,
+  toRows,
+} from './data.mjs';
+import { createDocuments } from './documents.mjs';
 import { createBundledJob, JOBS, WORKER_JOBS, scoreSeparately } from './jobs.mjs';
 import { assertAgreement, runPeer } from './peer.mjs';
 import {
@@ -26,6 +32,20 @@ const toArray = (values) => Array.from(values);
 const toStringLabels = (values) => Array.from(values, (label) => `cluster ${label}`);
 
 const createOverlappingFactory = (columns, k) => () => createOverlapping(1e4, columns, k);
+
+const TEXTS = [
+  ['10,000 short texts', () => createDocuments(1e4, 5)],
+  ['10,000 short texts, no stop words', () => createDocuments(1e4, 5, { hasStopWords: false })],
+  ['4,000 long texts', () => createDocuments(4e3, 120)],
+  ['4,000 long texts, no stop words', () => createDocuments(4e3, 120, { hasStopWords: false })],
+];
+
+const DISTANCE_SET_SHAPES = [
+  [1e4, 50],
+  [1e4, 2],
+  [4e3, 784],
+  [500, 10],
+];
 
 // Title, job, data, and the target ratios on one thread and with two workers. 0 is no target.
 const CASES = [
@@ -60,16 +80,22 @@ const CASES = [
   ['SI manhattan, 10,000 × 50, K = 50', 'manhattan', createOverlappingFactory(50, 50), 25],
   ['SI precomputed, 5,000 × 5,000 doubles', 'precomputed', () => createDistanceMatrix(5e3), 0.4],
   ['SI by a haversine function, 5,000 points', 'haversine', () => createMapPoints(5e3), 1.25],
-  ['SI sparse, 10,000 documents of 10 terms', 'silhouette', () => createDocuments(1e4, 10), 2.5],
-  ['SI sparse, 10,000 documents of 100 terms', 'silhouette', () => createDocuments(1e4, 100), 2.5],
-  ['SI sparse cosine, 10,000 documents of 10 terms', 'cosine', () => createDocuments(1e4, 10), 15],
-  [
-    'SI sparse cosine, 10,000 documents of 100 terms',
-    'cosine',
-    () => createDocuments(1e4, 100),
-    15,
-  ],
-  ['SI sparse cosine, 100,000 documents of 10 terms', 'cosine', () => createDocuments(1e5, 10), 15],
+  ...TEXTS.map(([title, createData]) => [`SI sparse, ${title}`, 'silhouette', createData, 2.5]),
+  ...TEXTS.map(([title, createData]) => [`SI sparse cosine, ${title}`, 'cosine', createData, 15]),
+  ...[
+    ['GAI', 'gamma', [2, 2, 3, 0]],
+    ['CI', 'cIndex', [2.5, 2, 3, 0]],
+    ['MRI', 'mcclainRao', [3.5, 0, 0, 0]],
+  ].flatMap(([code, job, targets]) =>
+    DISTANCE_SET_SHAPES.map(([n, columns], i) => [
+      `${code}, ${formatNumber(n)} × ${columns}, against NumPy`,
+      job,
+      () => createOverlapping(n, columns),
+      targets[i],
+    ]),
+  ),
+  ['DBCVI, 10,000 × 2, two moons, against hdbscan', 'density', () => createMoons(1e4), 4],
+  ['DBCVI, 10,000 × 10, blobs, against hdbscan', 'density', () => createBlobs(1e4, 10), 4],
   ['DBCVI, 10,000 × 50, against hdbscan', 'density', createOverlappingFactory(50), 4],
   ['compare of 19 by SI, 10,000 × 50', 'compare', () => createKMeansSweep(1e4, 50), 5],
   ['compare of 19 by SI, 10,000 × 784', 'compare', () => createKMeansSweep(1e4, 784), 0, 1.5],
@@ -159,8 +185,7 @@ let version;
 for (const [title, job, createData, target, workersTarget] of CASES) {
   if (!isSelected(title)) continue;
   const data = createData();
-  // The peer takes minutes on the largest sparse case.
-  const peer = runPeer(job, data, { runs: data.X?.shape?.[0] > 1e4 ? 1 : 3 });
+  const peer = runPeer(job, data);
   if (job !== 'density') version = peer.version;
   printResult(title, job, await measureBestTime(() => JOBS[job](data)), peer, target);
   if (title in VARIANTS) {

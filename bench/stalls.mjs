@@ -1,8 +1,9 @@
 // Measures the event-loop delay and the abort latency of the asynchronous calls.
 import { setTimeout } from 'node:timers/promises';
 import { ClusteringMetric } from 'clustering-metric';
-import { createBlobs, createDocuments, createOverlapping, createSmallClusters } from './data.mjs';
+import { createBlobs, createOverlapping, createSmallClusters } from './data.mjs';
 import { createRandomLabelings, createRandomlyLabeled } from './data.mjs';
+import { createDocuments } from './documents.mjs';
 import { toCandidates } from './jobs.mjs';
 import { isSelected, printHeader, printRow, formatNumber } from './timing.mjs';
 
@@ -28,7 +29,14 @@ const CASES = [
   ['SI by a 1 ms function', () => createBlobs(1e4, 2), { SI: { distance: slowDistance } }],
   ['DBCVI, 50,000 × 64', () => createBlobs(5e4, 64), { DBCVI: null }],
   ['DI and DBCVI, 1e6 × 2, K = 10,000', () => createSmallClusters(1e6), { DI: null, DBCVI: null }],
-  ['SI sparse, 50,000 documents of 100 terms', () => createDocuments(5e4, 100), { SI: null }],
+  ['SI sparse, 20,000 long texts', () => createDocuments(2e4, 120), { SI: null }],
+  ['SI sparse, 1,000 texts of 5,000 terms', () => createDocuments(1e3, 5e3), { SI: null }],
+  [
+    'SI cosine, 30,000 × 1,000 counts',
+    () => createBlobs(3e4, 1e3, 10, Int32Array),
+    { SI: { distance: 'cosine' } },
+  ],
+  ['CI and GAI, 8,000 × 16', () => createOverlapping(8e3, 16), { CI: null, GAI: null }],
   ['compareAsync of 4,096 by SI, 500 × 4', () => createRandomLabelings(500, 4, 4096), { SI: null }],
   ['DRI, 20,000 × 1,536', () => createBlobs(2e4, 1536, 10, Float32Array), { DRI: null }],
 ];

@@ -8,7 +8,6 @@ import { Matrix } from 'ml-matrix';
 import ndarray from 'ndarray';
 import {
   createBlobs,
-  createDocuments,
   createLabels,
   mapLabels,
   createRandomlyLabeled,
@@ -18,11 +17,13 @@ import {
   toRows,
   createKMeansSweep,
 } from './data.mjs';
+import { createDocuments, hashColumns } from './documents.mjs';
 import { toCandidates, JOBS } from './jobs.mjs';
 
 const { SUPPORT } = ClusteringMetric;
 const listCodes = (kind) => Object.keys(SUPPORT).filter((code) => SUPPORT[code].kind === kind);
 const PAIRWISE = ['SI', 'DHI', 'DI', 'DBCVI'];
+const DISTANCE_SET = ['CI', 'MRI', 'GAI', 'GPI', 'TauI'];
 const DETERMINANT = ['DRI', 'LDRI', 'KDI'];
 
 const countRowOperations = (n) => n;
@@ -364,7 +365,7 @@ export const CASES = [
     ];
   }),
   ...listCodes('internal').map((code) => {
-    const [size, countOperations] = PAIRWISE.includes(code)
+    const [size, countOperations] = [...PAIRWISE, ...DISTANCE_SET].includes(code)
       ? [2e4, countPairOperations(24)]
       : [2e5, countValueOperations(DETERMINANT.includes(code) ? 300 : 24)];
     return [
@@ -454,7 +455,7 @@ export const CASES = [
     withData((n) => createBlobs(n, 1, 100), createCall('SI')),
     countValueOperations(100),
   ],
-  ...['SI', 'DHI', 'DI'].map((code) => [
+  ...['SI', 'DHI', 'DI', 'CI', 'GAI'].map((code) => [
     `${code}, sparse, 30 terms`,
     2e4,
     withData((n) => createDocuments(n, 30), createCall(code)),
@@ -463,7 +464,13 @@ export const CASES = [
   ...Object.entries({ CHI: {}, DBI: {}, SI: { distance: 'cosine' } }).map(([code, options]) => [
     `${code} from centroids, sparse, 30 terms, 2³⁰ columns, K = 2,000`,
     1e5,
-    withData((n) => createDocuments(n, 30, 2000, 2 ** 30), createCall(code, options)),
+    withData(
+      (n) => ({
+        ...hashColumns(createDocuments(n, 30), 2 ** 30),
+        yPred: createLabels(n, 2000).yTrue,
+      }),
+      createCall(code, options),
+    ),
     countValueOperations(30),
   ]),
   [

@@ -37,6 +37,7 @@ const ROW_GENERATORS = {
   duplicate: (random) => [random.nextInt(3), 1],
   identical: () => [0.1, 0.2],
   'multi-scale': (random) => [random.normal() * 10 ** random.nextInt(9)],
+  'nearly tied': (random) => [random.nextInt(4) * (1 + 1.37e-10 * random.uniform())],
   concentrated: (random) =>
     createArray(40, () => 1e-9 * random.normal()).with(random.nextInt(40), 1),
 };
@@ -178,7 +179,9 @@ test.each([
   [50, 4],
 ])('ranges of %i distances and batches of %i match the reference', (rangeSize, batchLength) => {
   jest.spyOn(sizing, 'getMinRangeSize').mockReturnValue(rangeSize);
-  jest.spyOn(sizing, 'getBatchLength').mockReturnValue(batchLength);
+  jest
+    .spyOn(sizing, 'getBatchLengths')
+    .mockImplementation((ranks) => ranks.slice(1).fill(batchLength));
   jest.spyOn(tiling, 'getMaxPanelRows').mockReturnValue(16);
   forEachShape(45, expectReferenceScores);
 });

@@ -4,18 +4,18 @@
  */
 import { toInt32View } from '../../numeric/buffers';
 import { iterateChunks, type Coroutine } from '../../numeric/coroutine';
-import { range } from '../../numeric/ranges';
 import { addRanks, type RankCounts, type RankIndex } from './rank-index';
-import { getBatchLength } from './sizing';
+import { getBatchLengths } from './sizing';
 
 /** A batch is flushed with this much space left, as four distances are appended before a check. */
 const SLACK = 3;
 
 export class BatchRanker {
   private readonly counts: RankCounts = { smaller: 0n, tied: 0n };
-  private readonly stride: number;
-  /** The batches, of shape (ranges, stride). Each is filled from its end. */
+  /** The concatenated batches. Each is filled from its end. */
   private readonly batches: Float64Array;
+  /** The cursor at which each batch is full, and then the same for a batch after the last. */
+  private readonly fullOffsets: Int32Array;
   /** Per batch, the offset of its first distance, and its end offset. */
   private readonly cursors: Int32Array;
   private readonly ends: Int32Array;
@@ -27,25 +27,27 @@ export class BatchRanker {
     private readonly index: RankIndex,
     distanceCount: number,
   ) {
-    const count = index.ranges.edges.length - 1;
-    const length = getBatchLength(count, distanceCount);
-    const stride = (this.stride = SLACK + length);
-    this.batches = new Float64Array(count * stride);
+    const lengths = getBatchLengths(index.ranges.ranks, distanceCount);
+    const offsets = (this.fullOffsets = new Int32Array(lengths.length + 1).fill(SLACK));
+    lengths.forEach((length, i) => (offsets[i + 1] += offsets[i] + length));
+    this.batches = new Float64Array(offsets[lengths.length]);
     // The first batches have staggered lengths, or all would fill within one time slice.
-    this.ends = range(count).map((i) => i * stride + SLACK + Math.ceil(((i + 1) * length) / count));
+    this.ends = lengths.map(
+      (length, i) => offsets[i] + Math.ceil(((i + 1) * length) / lengths.length),
+    );
     this.cursors = this.ends.slice();
   }
 
   add(distances: Float64Array, from: number, to: number): void {
     if (distances !== this.distances) this.words = toInt32View((this.distances = distances));
-    const { words, batches, cursors, stride } = this;
+    const { words, batches, cursors, fullOffsets } = this;
     const { shift, firstKey, rangeByCell } = this.index.ranges;
     const lastCell = rangeByCell.length - 1;
     const getBatch = (i: number) =>
       rangeByCell[clamp(((words[(i << 1) | 1] >> shift) - firstKey) | 0, lastCell)];
     const reserve = (batch: number) => (cursors[batch] = (cursors[batch] - 1) | 0);
     const flushIfFull = (batch: number, offset: number) => {
-      if (offset === ((Math.imul(batch, stride) + SLACK) | 0)) this.flush(batch);
+      if (offset === fullOffsets[batch]) this.flush(batch);
     };
     // Unrolled with the loads first, as a load may stall on an earlier store's unknown address.
     let i = from;
@@ -86,7 +88,7 @@ export class BatchRanker {
   private flush(batch: number): void {
     const { batches, cursors, ends } = this;
     addRanks(this.counts, this.index, batch, batches.subarray(cursors[batch], ends[batch]));
-    cursors[batch] = ends[batch] = (batch + 1) * this.stride;
+    cursors[batch] = ends[batch] = this.fullOffsets[batch + 1] - SLACK;
   }
 }
 

@@ -39,36 +39,35 @@ export class Bracket {
   private stored = new Float64Array(INITIAL_LENGTH);
   private storedCount = 0;
   private stride = 1;
-  private scratch = new Float64Array(INITIAL_LENGTH);
 
   constructor(
-    private readonly interval: Interval,
+    readonly interval: Interval,
     /** An interval that is known to contain the cut. */
     private readonly bounds: Interval,
   ) {}
 
-  add(isOwn: boolean, distances: Float64Array, from: number, to: number): void {
+  /** Adds and overwrites own distances of at least `low`, or other distances of at most `high`. */
+  add(isOwn: boolean, distances: Float64Array, count: number): void {
     const [low, high] = this.interval;
     const counts = isOwn ? this.own : this.other;
     // The other distances are mirrored, so that one loop serves both.
     const sign = isOwn ? 1 : -1;
-    const min = sign * (isOwn ? low : high);
-    const max = sign * (isOwn ? high : low);
-    const values = (this.scratch = ensureCapacity(this.scratch, to - from));
-    const count = selectAtLeast(values, distances, from, to, sign, min);
+    const max = isOwn ? high : -low;
     let excess = 0;
-    let outsideCount = 0;
+    let containedCount = 0;
+    // This loop has no call, so the engine hoists its array checks.
     for (let i = 0; i < count; i++) {
-      const value = values[i];
-      if (value > max) {
-        excess += value - max;
-        outsideCount++;
-      } else if (sign * value === low) counts.atLow++;
-      else if (sign * value === high) counts.atHigh++;
-      else if (counts.inside++ % this.stride === 0) this.store(value);
+      const difference = sign * distances[i] - max;
+      if (difference > 0) excess += difference;
+      else distances[containedCount++] = distances[i];
     }
     this.outsideExcess.add(excess);
-    counts.outside += outsideCount;
+    counts.outside += count - containedCount;
+    for (let i = 0; i < containedCount; i++) {
+      if (distances[i] === low) counts.atLow++;
+      else if (distances[i] === high) counts.atHigh++;
+      else if (counts.inside++ % this.stride === 0) this.store(sign * distances[i]);
+    }
   }
 
   /** Returns the cut after a pass, or the next bracket if this one missed it or overflowed. */
@@ -126,24 +125,6 @@ export class Bracket {
       (other.outside + other.atLow) * (distance - low);
     return { distance, excess: this.outsideExcess.value + endpointExcess + insideExcess };
   }
-}
-
-/** Writes each `sign · values[i]` that is at least `min`, without a branch. Returns their count. */
-function selectAtLeast(
-  target: Float64Array,
-  values: Float64Array,
-  from: number,
-  to: number,
-  sign: number,
-  min: number,
-): number {
-  let count = 0;
-  for (let i = from; i < to; i++) {
-    const value = sign * values[i];
-    target[count] = value;
-    count = (count + +(value >= min)) | 0;
-  }
-  return count;
 }
 
 function copyMagnitudes(values: Float64Array, length: number): Float64Array {

@@ -2,7 +2,7 @@
 import { PAIR_SCOPES } from '../../distance/tile';
 import { scaleProgress, type Job } from '../../jobs/job';
 import { sortValues } from '../../numeric/bucket-sort';
-import { collectDistances, type PairScan } from '../pairwise/pair-scan';
+import { collectDistances, type PairScan, type RunVisitor } from '../pairwise/pair-scan';
 import type { Partition } from '../partition';
 import { groupRandomly } from '../subsample';
 import { Bracket, type Cut } from './bracket';
@@ -20,17 +20,17 @@ export interface ExcessSums {
 
 const ALL_DISTANCES: Interval = [0, Number.MAX_VALUE];
 
+const MAX_RUN_LENGTH = 512;
+
 /** One pass nearly always suffices up to about 35,000 rows, and two beyond. */
 export function* computeExcessSums(scan: PairScan, partition: Partition): Job<ExcessSums> {
   const searches: (Bracket | Cut)[] = yield* createBrackets(scan, partition);
   while (searches.some((search) => search instanceof Bracket)) {
-    for (const [scopeIndex, scope] of PAIR_SCOPES.entries()) {
-      yield* scan(partition, scope, (distances, from, to) => {
-        searches.forEach((search, i) => {
-          if (search instanceof Bracket) search.add(i === scopeIndex, distances, from, to);
-        });
-      });
-    }
+    const [intra, inter] = searches.map((search) =>
+      search instanceof Bracket ? search : undefined,
+    );
+    yield* scan(partition, 'intra-cluster', createBracketVisitor(intra, inter));
+    yield* scan(partition, 'inter-cluster', createBracketVisitor(inter, intra));
     for (const [i, search] of searches.entries()) {
       if (search instanceof Bracket) searches[i] = yield* search.selectCut();
     }
@@ -40,6 +40,49 @@ export function* computeExcessSums(scan: PairScan, partition: Partition): Job<Ex
   const maxSum = partition.intraClusterPairCount * inter.distance;
   const isTied = intra.excess + inter.excess <= TIE_TOLERANCE * maxSum;
   return { aboveMinimum: intra.excess, belowMaximum: inter.excess, isTied };
+}
+
+/**
+ * Returns a visitor that passes the distances of one scope to its `own` bracket and to the `other`.
+ * Most distances matter to neither, so they are first filtered without a branch.
+ */
+function createBracketVisitor(own?: Bracket, other?: Bracket): RunVisitor {
+  const thresholds = Float64Array.of(own?.interval[0] ?? Infinity, other?.interval[1] ?? -Infinity);
+  const upperTail = new Float64Array(MAX_RUN_LENGTH);
+  const lowerTail = new Float64Array(MAX_RUN_LENGTH);
+  const counts = new Int32Array(2);
+  return (distances, from, to) => {
+    for (let start = from; start < to; start += MAX_RUN_LENGTH) {
+      const end = Math.min(start + MAX_RUN_LENGTH, to);
+      selectTails(upperTail, lowerTail, counts, distances, start, end, thresholds);
+      own?.add(true, upperTail, counts[0]);
+      other?.add(false, lowerTail, counts[1]);
+    }
+  };
+}
+
+/** Copies the values of at least `thresholds[0]`, and of at most `thresholds[1]`, and counts each. */
+function selectTails(
+  upperTail: Float64Array,
+  lowerTail: Float64Array,
+  counts: Int32Array,
+  values: Float64Array,
+  from: number,
+  to: number,
+  thresholds: Float64Array,
+): void {
+  const min = thresholds[0];
+  const max = thresholds[1];
+  let upperCount = 0;
+  let lowerCount = 0;
+  for (let i = from; i < to; i++) {
+    const value = values[i];
+    upperTail[upperCount] = lowerTail[lowerCount] = value;
+    upperCount = (upperCount + +(value >= min)) | 0;
+    lowerCount = (lowerCount + +(value <= max)) | 0;
+  }
+  counts[0] = upperCount;
+  counts[1] = lowerCount;
 }
 
 /**

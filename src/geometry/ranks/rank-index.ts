@@ -3,9 +3,9 @@
  * its range estimates the rank, which is the distance's bucket. Buckets are monotonic in the
  * distance, so a table of their starts leaves about one stored distance to compare.
  */
-import { searchSorted } from '../../numeric/binary-search';
+import { gallop, searchSorted } from '../../numeric/binary-search';
 import { sortValues } from '../../numeric/bucket-sort';
-import { iterateChunks, type Coroutine } from '../../numeric/coroutine';
+import { iterateChunks, runToCompletion, type Coroutine } from '../../numeric/coroutine';
 import { getMinRangeSize } from './sizing';
 import { splitIntoRanges, type ValueRanges } from './value-ranges';
 
@@ -61,21 +61,22 @@ export function* buildRankIndex(distances: Float64Array): Coroutine<RankIndex> {
   return { limits: distances, size, ranges, starts };
 }
 
-/** Compares each of `distances`, which must be in `range`, with all stored ones. Overwrites them. */
+/** Compares each distance of `batch`, which must be in `range`, with all stored ones. Overwrites it. */
 export function addRanks(
   counts: RankCounts,
   index: RankIndex,
   range: number,
-  distances: Float64Array,
+  batch: Float64Array,
 ): void {
   const { limits, size, ranges, starts } = index;
   const edge = ranges.edges[range];
   const first = ranges.ranks[range];
-  if (first === size) return void (counts.smaller += BigInt(size * distances.length));
+  if (first === size) return void (counts.smaller += BigInt(size * batch.length));
+  const distances = removeDominantTies(counts, limits, first, ranges.ranks[range + 1], batch);
   const slope = getSlope(ranges, range);
   let smaller = 0;
   let deferredCount = 0;
-  // Three comparisons without a branch resolve about 98% of the lookups. The others are deferred.
+  // Three comparisons without a branch resolve about 98% of the lookups. The others, and ties, are deferred.
   for (let i = 0; i < distances.length; i++) {
     const distance = distances[i];
     let rank = starts[getBucket(distance, edge, slope, first)];
@@ -88,31 +89,62 @@ export function addRanks(
     if (limits[rank] > distance * SQUARED_TIE_FACTOR) smaller += rank;
     else distances[deferredCount++] = distance;
   }
+  counts.smaller += BigInt(smaller);
+  addRanksByMerging(counts, limits, first, distances.subarray(0, deferredCount));
+}
+
+/**
+ * On gridded, binary or sparse rows, most of a range [from, to) is one distance, up to rounding.
+ * Counts the `distances` that tie with exactly those, and returns the others.
+ */
+function removeDominantTies(
+  counts: RankCounts,
+  limits: Float64Array,
+  from: number,
+  to: number,
+  distances: Float64Array,
+): Float64Array {
+  const median = limits[(from + to) >> 1];
+  const first = searchSorted(limits, median / SQUARED_TIE_FACTOR ** 2, 0, to);
+  const end = gallop(limits, getMaxTiedLimit(median * SQUARED_TIE_FACTOR), first);
+  if (2 * (end - first) < to - from) return distances;
+  // These tie with the whole group, and are too far from the limits outside it.
+  const min = limits[end - 1] / SQUARED_TIE_FACTOR;
+  const max = limits[first];
+  let count = 0;
+  for (let i = 0; i < distances.length; i++) {
+    if (distances[i] < min || distances[i] > max) distances[count++] = distances[i];
+  }
+  counts.smaller += BigInt(first * (distances.length - count));
+  counts.tied += BigInt((end - first) * (distances.length - count));
+  return distances.subarray(0, count);
+}
+
+/** Returns the exclusive upper bound of the limits that tie with `distance`. */
+function getMaxTiedLimit(distance: number): number {
+  // The factor has no effect on 0 and on the smallest subnormals, which tie with their equals.
+  const scaled = distance * SQUARED_TIE_FACTOR;
+  return scaled > distance ? scaled : distance + Number.MIN_VALUE;
+}
+
+/** Sorts `distances`, whose ranks are at least `first`, and merges them with the limits. */
+function addRanksByMerging(
+  counts: RankCounts,
+  limits: Float64Array,
+  first: number,
+  distances: Float64Array,
+): void {
+  runToCompletion(sortValues(distances));
+  let smaller = 0;
   let tied = 0;
-  for (let i = 0; i < deferredCount; i++) {
-    const distance = distances[i];
-    const bucket = getBucket(distance, edge, slope, first);
-    const rank = searchSorted(limits, distance, starts[bucket], starts[bucket + 1]);
-    const maxTiedLimit = distance * SQUARED_TIE_FACTOR;
-    if (limits[rank] <= maxTiedLimit) tied += countNotAbove(index, range, maxTiedLimit) - rank;
+  for (let i = 0, rank = first, end = first; i < distances.length; i++) {
+    rank = gallop(limits, distances[i], rank);
+    end = gallop(limits, getMaxTiedLimit(distances[i]), Math.max(rank, end));
     smaller += rank;
+    tied += end - rank;
   }
   counts.smaller += BigInt(smaller);
   counts.tied += BigInt(tied);
-}
-
-/** Returns the number of limits up to `value`, which must be in `range` or a later one. */
-function countNotAbove(
-  { limits, ranges, starts }: RankIndex,
-  range: number,
-  value: number,
-): number {
-  // The successor makes the search inclusive for 0. Elsewhere, equality is within rounding error.
-  const successor = value + Number.MIN_VALUE;
-  const { edges, ranks } = ranges;
-  while (successor >= edges[range + 1]) range++;
-  const bucket = getBucket(successor, edges[range], getSlope(ranges, range), ranks[range]);
-  return searchSorted(limits, successor, starts[bucket], starts[bucket + 1]);
 }
 
 function getSlope({ edges, ranks }: ValueRanges, range: number): number {

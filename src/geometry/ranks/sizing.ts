@@ -27,16 +27,23 @@ const MIN_RANGE_SIZE = 4096;
 /** With more batches, appending to them would miss the cache instead of the lookups. */
 const MAX_RANGE_COUNT = 512;
 
-const MAX_BATCH_LENGTH = 16_384;
+/** Bounds the time of one flush, which does not yield. */
+const MAX_BATCH_LENGTH = 2 ** 17;
 const MAX_BATCHED_DISTANCES = 6_000_000;
 
 export function getMinRangeSize(storedCount: number): number {
   return Math.max(MIN_RANGE_SIZE, storedCount / MAX_RANGE_COUNT);
 }
 
-export function getBatchLength(batchCount: number, distanceCount: number): number {
+/**
+ * Returns the length of each range's batch, given the ranks of the ranges' edges. It is proportional
+ * to the range's size, as nearly equal distances, such as those of disjoint sparse rows, share one.
+ */
+export function getBatchLengths(ranks: Int32Array, distanceCount: number): Int32Array {
+  const sizes = ranks.subarray(1).map((rank, i) => Math.max(rank - ranks[i], MIN_RANGE_SIZE));
   // Each batch is reused several times, as touching new memory costs as much as a lookup.
   const totalLength = Math.min(distanceCount / 8, MAX_BATCHED_DISTANCES);
+  const ratio = Math.min(4, totalLength / sizes.reduce((sum, size) => sum + size));
   // An odd length spreads the batches' cursors over the cache sets.
-  return Math.min(MAX_BATCH_LENGTH, totalLength / batchCount) | 1;
+  return sizes.map((size) => Math.min(MAX_BATCH_LENGTH, ratio * size) | 1);
 }
