@@ -17,14 +17,14 @@ const CASES = [
     20,
   ],
   [
-    'SI sparse cosine, texts of 25 terms or more',
+    'SI sparse cosine, texts hashed to 2²⁴ columns',
     1e4,
-    (n) => createDocuments(n, 25),
+    (n) => hashColumns(createDocuments(n, 25), 2 ** 24),
     (cm) => cm.SI({ distance: 'cosine' }),
     15,
   ],
   [
-    'The same with a year column, 2²⁴ columns',
+    'The same with a year column',
     1e4,
     (n) => hashColumns(appendYearColumn(createDocuments(n, 25)), 2 ** 24),
     (cm) => cm.SI({ distance: 'cosine' }),

@@ -28,8 +28,13 @@ interface SortArrays {
 export function sortValues(
   values: Float64Array,
   scratch: Float64Array = new Float64Array(values.length),
+  costPerValue = 0,
 ): Coroutine {
-  return sortByBuckets({ values, items: undefined }, { values: scratch, items: undefined });
+  return sortByBuckets(
+    { values, items: undefined },
+    { values: scratch, items: undefined },
+    costPerValue,
+  );
 }
 
 /** Sorts finite `values` in place and stably, and returns the former index of each. */
@@ -43,11 +48,15 @@ export function* argsort(values: Float64Array): Coroutine<Int32Array> {
   return items;
 }
 
-function* sortByBuckets(arrays: SortArrays, scratch: SortArrays): Coroutine {
+function* sortByBuckets(arrays: SortArrays, scratch: SortArrays, costPerValue = 0): Coroutine {
   const { length } = arrays.values;
   const cursors = new Int32Array(BUCKETS_PER_VALUE * Math.min(length, MAX_CACHED_RUN_LENGTH));
   const runs = length > INSERTION_SORT_THRESHOLD ? [[0, length]] : [];
-  for (let run; (run = runs.pop());) yield* distributeRun(arrays, scratch, cursors, run, runs);
+  // Runs are processed from the end, so the values after the current one need no further level.
+  for (let run, pendingCount = length; (run = runs.pop()); pendingCount = run[1]) {
+    yield (pendingCount - run[1]) * costPerValue;
+    yield* distributeRun(arrays, scratch, cursors, run, runs);
+  }
   yield* iterateChunks(length, CHUNK_LENGTH, 0, (from, to) => sortByInsertion(arrays, from, to));
 }
 

@@ -27,10 +27,12 @@ export class BatchRanker {
     private readonly index: RankIndex,
     distanceCount: number,
   ) {
-    const lengths = getBatchLengths(index.ranges.ranks, distanceCount);
+    const lengths = getBatchLengths(index.ranges.ranks, distanceCount, index.freeSpace.length);
     const offsets = (this.fullOffsets = new Int32Array(lengths.length + 1).fill(SLACK));
     lengths.forEach((length, i) => (offsets[i + 1] += offsets[i] + length));
-    this.batches = new Float64Array(offsets[lengths.length]);
+    const totalLength = offsets[lengths.length];
+    this.batches =
+      totalLength <= index.freeSpace.length ? index.freeSpace : new Float64Array(totalLength);
     // The first batches have staggered lengths, or all would fill within one time slice.
     this.ends = lengths.map(
       (length, i) => offsets[i] + Math.ceil(((i + 1) * length) / lengths.length),

@@ -7,7 +7,7 @@ import type { Partition } from '../partition';
 import { groupRandomly } from '../subsample';
 import { Bracket, type Cut } from './bracket';
 import { TIE_TOLERANCE } from './rank-index';
-import { getBracketCapacity, narrowInterval, type Interval } from './sizing';
+import { getSampleSize, narrowInterval, type Interval } from './sizing';
 
 export interface ExcessSums {
   /** S_W − S_min. */
@@ -22,7 +22,6 @@ const ALL_DISTANCES: Interval = [0, Number.MAX_VALUE];
 
 const MAX_RUN_LENGTH = 512;
 
-/** One pass nearly always suffices up to about 35,000 rows, and two beyond. */
 export function* computeExcessSums(scan: PairScan, partition: Partition): Job<ExcessSums> {
   const searches: (Bracket | Cut)[] = yield* createBrackets(scan, partition);
   while (searches.some((search) => search instanceof Bracket)) {
@@ -91,9 +90,7 @@ function selectTails(
  */
 function* createBrackets(scan: PairScan, partition: Partition): Job<Bracket[]> {
   const { sampleCount: n, pairCount } = partition;
-  // This size balances the costs of sorting the sample and of sorting the brackets.
-  const sampleSize = Math.min((3 * pairCount) ** (2 / 3), getBracketCapacity());
-  const groups = groupRandomly(partition, 1 + Math.ceil((2 * sampleSize) / n));
+  const groups = groupRandomly(partition, 1 + Math.ceil((2 * getSampleSize(pairCount)) / n));
   const sample = new Float64Array(groups.intraClusterPairCount);
   yield* scaleProgress(collectDistances(scan, groups, 'intra-cluster', sample), 0);
   yield* sortValues(sample);

@@ -18,7 +18,13 @@ const SQUARED_TIE_FACTOR = TIE_FACTOR * TIE_FACTOR;
 /** The distances must be followed by this many sentinels, which are Infinity. */
 export const SENTINEL_COUNT = 4;
 
+/** Cost of sorting and indexing one distance. */
+export const SORT_COST = 500;
+
 const CHUNK_LENGTH = 65_536;
+
+/** Keeps the engine from removing the loads of a prefetch. */
+const prefetchSink = /* @__PURE__ */ new Float64Array(1);
 
 export interface RankIndex {
   /** For each stored distance, the largest distance that ties with it. Sorted, with sentinels. */
@@ -27,6 +33,8 @@ export interface RankIndex {
   readonly ranges: ValueRanges;
   /** Per bucket, the number of limits in earlier buckets. */
   readonly starts: Int32Array;
+  /** The part of the sort's scratch memory that `starts` leaves unused. */
+  readonly freeSpace: Float64Array;
 }
 
 /** Counts the comparisons of stored distances with ranked ones. */
@@ -44,7 +52,7 @@ export function* buildRankIndex(distances: Float64Array): Coroutine<RankIndex> {
     for (let i = from; i < to; i++) limits[i] *= TIE_FACTOR;
   });
   const scratch = new Float64Array(size + 1);
-  yield* sortValues(limits, scratch);
+  yield* sortValues(limits, scratch, SORT_COST);
 
   const ranges = splitIntoRanges(limits, getMinRangeSize(size));
   const starts = new Int32Array(scratch.buffer, 0, size + 2);
@@ -58,7 +66,7 @@ export function* buildRankIndex(distances: Float64Array): Coroutine<RankIndex> {
   yield* iterateChunks(size + 1, CHUNK_LENGTH, 0, (from, to) => {
     for (let i = from, start = starts[from]; i < to; i++) starts[i + 1] = start += starts[i + 1];
   });
-  return { limits: distances, size, ranges, starts };
+  return { limits: distances, size, ranges, starts, freeSpace: scratch.subarray(2 + (size >> 1)) };
 }
 
 /** Compares each distance of `batch`, which must be in `range`, with all stored ones. Overwrites it. */
@@ -74,6 +82,7 @@ export function addRanks(
   if (first === size) return void (counts.smaller += BigInt(size * batch.length));
   const distances = removeDominantTies(counts, limits, first, ranges.ranks[range + 1], batch);
   const slope = getSlope(ranges, range);
+  prefetchRange(index, first, Math.min(ranges.ranks[range + 1], first + 8 * distances.length));
   let smaller = 0;
   let deferredCount = 0;
   // Three comparisons without a branch resolve about 98% of the lookups. The others, and ties, are deferred.
@@ -91,6 +100,13 @@ export function addRanks(
   }
   counts.smaller += BigInt(smaller);
   addRanksByMerging(counts, limits, first, distances.subarray(0, deferredCount));
+}
+
+/** Reads each cache line in order, which is much faster than missing it at random in a lookup. */
+function prefetchRange({ limits, starts }: RankIndex, from: number, to: number): void {
+  let sum = 0;
+  for (let i = from; i < to; i += 8) sum += limits[i] + starts[i];
+  prefetchSink[0] = sum;
 }
 
 /**
