@@ -1,8 +1,11 @@
 /** Compares both routines for DBCVI's core distances, and its spanning tree, with the reference. */
 import { ClusteringMetric } from '../../src';
 import * as distanceFunctions from '../../src/distance/distance-functions';
+import { selectAllRows } from '../../src/distance/row-set';
 import * as coreDistances from '../../src/geometry/density/core-distances';
+import { runPrim } from '../../src/geometry/density/prim';
 import * as tiling from '../../src/geometry/tiling';
+import { runToCompletion } from '../../src/numeric/coroutine';
 import { createArray, createBlobs, createRandom, shuffleArray } from '../support/data';
 import { expectScores } from '../support/metrics';
 import { computeDbcv, DISTANCES } from '../support/reference-internal';
@@ -37,6 +40,26 @@ describe.each(['euclidean', 'sqeuclidean', 'manhattan'])('under %s distance', (d
     expectScores([score], [computeDbcv(X, yPred, DISTANCES[distance])], 1e-11);
     expect(computeScore(shuffleArray(tenths, 1), shuffleArray(yPred, 1), distance)).toBe(score);
   });
+});
+
+test("Prim's algorithm selects the parents of the plain algorithm, among many tied edges", () => {
+  const random = createRandom(1);
+  for (let run = 0; run < 200; run++) {
+    const data = new Float64Array(40).map(() => random.nextInt(60));
+    const cores = data.map(() => random.nextInt(8)).sort();
+    const nodes = Array.from(data, (x, index) => ({ x, index, parent: 0, weight: Infinity }));
+    for (let [added, ...remaining] = nodes; remaining.length > 0;) {
+      for (const node of remaining) {
+        const weight = Math.max(Math.abs(node.x - added.x), cores[node.index], cores[added.index]);
+        if (weight < node.weight) Object.assign(node, { weight, parent: added.index });
+      }
+      added = remaining.reduce((a, b) => (b.weight < a.weight ? b : a));
+      remaining = remaining.filter((node) => node !== added);
+    }
+    const rows = selectAllRows({ data, dimensions: 1 });
+    const { parents } = runToCompletion(runPrim('manhattan', rows, cores, 1 - 1e-12));
+    expect([...parents]).toEqual(nodes.map(({ parent }) => parent));
+  }
 });
 
 test.each([

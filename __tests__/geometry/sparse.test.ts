@@ -149,6 +149,16 @@ test.each([3, 70])('frequent columns and %i clusters give the dense results', (k
   expectScores(actual, new ClusteringMetric(data).getMetricsByDict(dict), 1e-11);
 });
 
+test('equal centroids whose sums round have a between-cluster scatter of exactly 0', () => {
+  const rows = [
+    [0.1, 0],
+    [0.2, 0.7],
+    [0.7, 0.1],
+  ];
+  const X = toCsr([...rows, ...rows, ...rows]);
+  expect(new ClusteringMetric().RSI(X, [0, 0, 0, 1, 1, 1, 1, 1, 1])).toBe(0);
+});
+
 test('perfect and undefined partitions return the same fallbacks as dense X', () => {
   const X = createArray(
     9,

@@ -46,13 +46,14 @@ describe.each([
 
   test.each([0, 0.5])('does not depend on an excluded row, with an offset of %p', (offset) => {
     const X = [5000, 5001, 5003, 5004].map((x) => [x + offset, x + 1 + offset]);
-    // The last of these is parallel to all four within the precision of float32.
+    // The last two of these are parallel to all four within the precision of float32.
     for (const row of [
       [1, 7],
       [1.5, 7],
       [0.1, 7],
       [Math.fround(0.1), 7],
-      [5002.1, 5003.1].map(Math.fround),
+      [4999.1, 5000.1].map(Math.fround),
+      [5005.1, 5006.1].map(Math.fround),
     ]) {
       expect(createInstance([...X, row], [0, 0, 1, 1, -1]).SI()).toBeCloseTo(0.883, 3);
     }

@@ -24,7 +24,7 @@ function computeSquaredDistance(a, b) {
 export const DISTANCES = {
   euclidean: (a, b) => sqrt(computeSquaredDistance(a, b)),
   sqeuclidean: computeSquaredDistance,
-  manhattan: (a, b) => sum(a.map((x, k) => abs(x - b[k]))),
+  manhattan: (a, b) => a.reduce((total, x, k) => total + abs(x - b[k]), 0),
   // An all-zero row is at distance 1 from every other row.
   cosine: (a, b) => (a === b ? 0 : 1 - dot(a, b) / (sqrt(dot(a, a) * dot(b, b)) || 1)),
   correlation: (a, b) => (a === b ? 0 : DISTANCES.cosine(centerRow(a), centerRow(b))),

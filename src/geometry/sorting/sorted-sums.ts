@@ -3,7 +3,7 @@
  *
  * A Manhattan distance is a sum over columns, and one sweep of a sorted column gives every row its
  * sums to all clusters in that column (see sorted-column.ts). The n × K table of sums may exceed
- * the memory budget, so it is computed in blocks of rows. The budget is proportional to n, so the
+ * the memory budget, so it is computed in blocks of rows. The table is proportional to n, so the
  * number of blocks, and of sweeps, is at most K/8 for any n.
  */
 import type { Points } from '../../input/points';

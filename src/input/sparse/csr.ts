@@ -54,9 +54,10 @@ export function readCsrMatrix(X: Record<string, unknown>): SparseFeatures {
 }
 
 function isCooMatrix(X: Record<string, unknown>): boolean {
-  return (
-    isList(X.coords) || ([X.row, X.rows].some(isList) && [X.col, X.cols, X.columns].some(isList))
-  );
+  const hasList = (...fields: string[]) => fields.some((field) => isList(X[field]));
+  const hasCoordinates =
+    hasList('coords') || (hasList('row', 'rows') && hasList('col', 'cols', 'columns'));
+  return hasCoordinates && hasList('data', 'values');
 }
 
 function isMathjsMatrix(X: Record<string, unknown>): boolean {
