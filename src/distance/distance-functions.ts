@@ -63,7 +63,7 @@ function gatherRows(rows: RowSet): RowSet {
   return low ? rows : applyRowScales(rows, new Float64Array(rows.indices.length * dimensions));
 }
 
-/** Four columns share each load of the row and the loop's overhead, which narrow rows can't hide. */
+/** Computes four columns at a time, which share the loop's overhead and each load of the row. */
 function writeTermSums(
   distanceRow: Float64Array,
   { data: x, dimensions }: Points,

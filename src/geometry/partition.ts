@@ -75,7 +75,9 @@ export class Partition {
     return rows;
   }
 
-  /** Returns the partition of `rows` alone, which must not be excluded. Empty clusters are removed. */
+  /**
+   * Returns the partition of `rows` alone, which must not be excluded. Empty clusters are removed.
+   */
   selectRows(rows: Int32Array): Partition {
     const { clusterOf, clusterCount, label } = this;
     const sizes = new Int32Array(clusterCount);

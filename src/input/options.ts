@@ -68,8 +68,8 @@ export type Distance =
 
 export interface DistanceOptions {
   /**
-   * The distance for the pairwise indexes and the reports. `'precomputed'` reads X as an n×n distance
-   * matrix. Default: the instance's setting, or else `'euclidean'`.
+   * The distance for the pairwise indexes and the reports. `'precomputed'` reads X as an n×n
+   * distance matrix. Default: the instance's setting, or else `'euclidean'`.
    */
   distance?: Distance | undefined;
 }

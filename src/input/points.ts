@@ -32,7 +32,9 @@ import {
 /** Arrow's types always allow null. It throws when read. */
 type FeatureRow = Iterable<number | bigint | boolean | null>;
 
-/** The feature matrix, with a row per sample: rows, flat data, a tensor, a matrix or sparse rows. */
+/**
+ * The feature matrix, with a row per sample: rows, flat data, a tensor, a matrix or sparse rows.
+ */
 export type Features =
   | Iterable<FeatureRow | null>
   | { readonly data: FeatureRow; readonly columns: number }

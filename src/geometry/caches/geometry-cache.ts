@@ -39,7 +39,9 @@ export abstract class GeometryCache<Input extends CentroidInput = CentroidInput>
 
   protected abstract withPartition(partition: Partition): GeometryCache;
 
-  /** Returns the cache in which only a seeded subsample is included. Only the latest is retained. */
+  /**
+   * Returns the cache in which only a seeded subsample is included. Only the latest is retained.
+   */
   withSubsample(size = Infinity, seed = 0): GeometryCache {
     if (size >= this.partition.sampleCount) return this;
     const last = this.#lastSubsample;

@@ -27,7 +27,8 @@ export function estimatePrimCost(pairCount: number, dimensions: number): number 
 
 /**
  * Returns each point's parent and edge weight, with point 0 as the root. A weight is lighter than
- * another only below `tieFactor` times it. The earlier parent, and then the earlier point, wins a tie.
+ * another only below `tieFactor` times it. The earlier parent, and then the earlier point, wins a
+ * tie.
  */
 export function* runPrim(
   distance: BaseDistance,
@@ -57,7 +58,8 @@ class Frontier {
   /** The length of the active list, including its removed entries. */
   activeLength: number;
 
-  // The active list, in ascending order. A removed entry has the weight NaN, which no test passes.
+  // The active list, in ascending order. A removed entry has the weight NaN, which fails every
+  // comparison.
   private readonly activePoints: Int32Array;
   private readonly activeWeights: Float64Array;
   private readonly distances: Float64Array;

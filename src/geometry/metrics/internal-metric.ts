@@ -24,7 +24,7 @@ export interface InternalMetric extends MetricDefinition {
   readonly options?: Schema;
   /** True if the definition excludes noise and singleton clusters. */
   readonly isNoiseExcluded?: boolean;
-  /** True if cosine distance accepts all-zero rows. DI does not, as one would set its diameter. */
+  /** True if cosine distance accepts all-zero rows. One such row could determine DI or DBCVI. */
   readonly allowsZeroRows?: boolean;
   /** True if `sampleSize` excludes the other rows. SI instead scores its subsample against them. */
   readonly isSubsampleIsolated?: boolean;

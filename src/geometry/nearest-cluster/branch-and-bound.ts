@@ -46,7 +46,9 @@ export class TopKBounds {
 /** Fixed cost of setting up the tiles of one cluster. */
 const CLUSTER_COST = 5e5;
 
-/** Estimates the cost of refining one cluster for each of `rowCount` rows, which is the best case. */
+/**
+ * Estimates the cost of refining one cluster for each of `rowCount` rows, which is the best case.
+ */
 export function estimateRefinementCost(
   rowCount: number,
   { sampleCount: n, clusterCount, sizes }: Partition,

@@ -1,4 +1,6 @@
-/** The interface through which the rank statistics read distances, under any distance and format. */
+/**
+ * The interface through which the rank statistics read distances, under any distance and format.
+ */
 import type { PairScope } from '../../distance/tile';
 import type { Job } from '../../jobs/job';
 import { iterateChunks } from '../../numeric/coroutine';

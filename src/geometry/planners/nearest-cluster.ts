@@ -8,7 +8,8 @@
  * - The all-pairs pass. With few clusters, bounds save nothing.
  *
  * Both bounds are needed: pruning fails on overlapping clusters, but on two columns it is 2 to 3
- * times as fast as the filter. The cost of pruning depends on the data, so it is probed on a few rows if it may be the cheapest.
+ * times as fast as the filter. The cost of pruning depends on the data, so it is probed on a few
+ * rows if it may be the cheapest.
  */
 import { getKernelForDistance } from '../../distance/compute-tile';
 import type { Points } from '../../input/points';

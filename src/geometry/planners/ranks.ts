@@ -9,7 +9,9 @@ import { SORT_COST } from '../ranks/rank-index';
 import { estimatePassCount } from '../ranks/sizing';
 import type { Planner } from './planner';
 
-/** Cost per pair, beyond that of its distance, of comparing it with two brackets, and of ranking it. */
+/**
+ * Cost per pair, beyond that of its distance, of comparing it with two brackets, and of ranking it.
+ */
 const BRACKET_COST = 32;
 const RANK_COST = 160;
 

@@ -60,7 +60,9 @@ function createBracketVisitor(own?: Bracket, other?: Bracket): RunVisitor {
   };
 }
 
-/** Copies the values of at least `thresholds[0]`, and of at most `thresholds[1]`, and counts each. */
+/**
+ * Copies the values of at least `thresholds[0]`, and of at most `thresholds[1]`, and counts each.
+ */
 function selectTails(
   upperTail: Float64Array,
   lowerTail: Float64Array,

@@ -69,7 +69,9 @@ export function* buildRankIndex(distances: Float64Array): Coroutine<RankIndex> {
   return { limits: distances, size, ranges, starts, freeSpace: scratch.subarray(2 + (size >> 1)) };
 }
 
-/** Compares each distance of `batch`, which must be in `range`, with all stored ones. Overwrites it. */
+/**
+ * Compares each distance of `batch`, which must be in `range`, with all stored ones. Overwrites it.
+ */
 export function addRanks(
   counts: RankCounts,
   index: RankIndex,
@@ -85,7 +87,8 @@ export function addRanks(
   prefetchRange(index, first, Math.min(ranges.ranks[range + 1], first + 8 * distances.length));
   let smaller = 0;
   let deferredCount = 0;
-  // Three comparisons without a branch resolve about 98% of the lookups. The others, and ties, are deferred.
+  // Three comparisons without a branch resolve about 98% of the lookups. The others, and ties, are
+  // deferred.
   for (let i = 0; i < distances.length; i++) {
     const distance = distances[i];
     let rank = starts[getBucket(distance, edge, slope, first)];

@@ -11,12 +11,16 @@ export function getBracketCapacity(): number {
   return 2_000_000;
 }
 
-/** Returns the size of the initial sample, which balances sorting it against sorting the brackets. */
+/**
+ * Returns the size of the initial sample, which balances sorting it against sorting the brackets.
+ */
 export function getSampleSize(pairCount: number): number {
   return Math.min((3 * pairCount) ** (2 / 3), getBracketCapacity());
 }
 
-/** Returns 2 if the initial brackets are expected to overflow, from about 35,000 rows, and else 1. */
+/**
+ * Returns 2 if the initial brackets are expected to overflow, from about 35,000 rows, and else 1.
+ */
 export function estimatePassCount({ pairCount, intraClusterPairCount }: Partition): number {
   const sampleSize = getSampleSize(pairCount);
   const fraction = (2 * getMargin(sampleSize, intraClusterPairCount / pairCount)) / sampleSize;
@@ -27,7 +31,9 @@ function getMargin(sampleSize: number, quantile: number): number {
   return MARGIN * (1 + Math.sqrt(sampleSize * quantile * (1 - quantile)));
 }
 
-/** Returns the part of `interval` that probably contains `quantile`, given a sorted sample of it. */
+/**
+ * Returns the part of `interval` that probably contains `quantile`, given a sorted sample of it.
+ */
 export function narrowInterval(
   [low, high]: Interval,
   sample: Float64Array,
@@ -53,8 +59,8 @@ export function getMinRangeSize(storedCount: number): number {
 }
 
 /**
- * Returns the length of each range's batch, given the ranks of the ranges' edges. It is proportional
- * to the range's size, as nearly equal distances, such as those of disjoint sparse rows, share one.
+ * Returns the length of each range's batch, given the ranks of the ranges' edges. It is
+ * proportional to the range's size, which is large if many distances are nearly equal.
  */
 export function getBatchLengths(
   ranks: Int32Array,

@@ -48,7 +48,9 @@ const ROWS_PER_CHUNK = 16;
 /** Cluster of a node that contains several. */
 const MIXED = -1;
 
-/** Returns true if boxes bound `distance`, and a failed search would add little to `fallbackCost`. */
+/**
+ * Returns true if boxes bound `distance`, and a failed search would add little to `fallbackCost`.
+ */
 export function isTreeSearchUseful(
   distance: BaseDistance,
   rowCount: number,
@@ -178,7 +180,9 @@ class TreeSearch {
     return Math.max(boxDistance, this.cores[row], this.minCores[node]);
   }
 
-  /** Sets the cluster and minimum core of `node` from entries [from, to) of its rows or children. */
+  /**
+   * Sets the cluster and minimum core of `node` from entries [from, to) of its rows or children.
+   */
   private summarizeNode(
     node: number,
     clusters: Int32Array,

@@ -38,7 +38,7 @@ const MAX_BLOCK_ROWS = 512;
 
 /**
  * Completes `distances[from..to)` of the current row, adds each to its target's total, and returns
- * their sum. One loop does all three, as the rest is free while the square roots are computed.
+ * their sum. One loop does all three, as the additions overlap with the square roots.
  */
 type RangeCompleter = (from: number, to: number) => number;
 
@@ -67,7 +67,9 @@ export function scanSparseDistances(
   });
 }
 
-/** Like `scanSparseDistances`, but `visit` must complete each part of its range before reading it. */
+/**
+ * Like `scanSparseDistances`, but `visit` must complete each part of its range before reading it.
+ */
 export function* scanSparseRows(
   { distance, pairCost, getRange }: SparseScanOptions,
   rows: SplitRowSet,
@@ -167,7 +169,9 @@ interface RowState {
   sum: number;
 }
 
-/** Completes the distances [from, to). Stops at the first one that cancels, and returns its index. */
+/**
+ * Completes the distances [from, to). Stops at the first one that cancels, and returns its index.
+ */
 function finishDistances(state: RowState, from: number, to: number): number {
   const { distances, totals, norms, norm, isSqrtApplied } = state;
   let sum = 0;

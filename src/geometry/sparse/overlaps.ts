@@ -7,8 +7,8 @@ import { getRowsPerChunk, iterateChunks, type Coroutine } from '../../numeric/co
 import { iterateSparseRows, type SparsePoints, type SparseRowSet } from '../../numeric/sparse-rows';
 
 /**
- * Subtracts from `distances[j]` the overlap of `row` with target j, for j in [from, to), and returns
- * the number of updates. `from` must not decrease between calls.
+ * Subtracts from `distances[j]` the overlap of `row` with target j, for j in [from, to), and
+ * returns the number of updates. `from` must not decrease between calls.
  */
 export type OverlapSubtractor = (
   distances: Float64Array,

@@ -137,7 +137,10 @@ function scaleRow(
   return projection * factor;
 }
 
-/** Bounds the relative error of a unit vector's coordinates, due to the rounding of X and of its scaling. */
+/**
+ * Bounds the relative error of a unit vector's coordinates, due to the rounding of X and of its
+ * scaling.
+ */
 function estimateTolerance(scales: Float64Array, row: number, dimensions: number, epsilon: number) {
   const offset = SCALES_PER_ROW * row;
   const scaledMean =

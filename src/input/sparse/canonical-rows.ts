@@ -117,7 +117,9 @@ function readColumns({
   return columns;
 }
 
-/** Numbers the distinct columns from 0 in ascending order, in place. Returns their former indices. */
+/**
+ * Numbers the distinct columns from 0 in ascending order, in place. Returns their former indices.
+ */
 function renumberColumns(columns: Int32Array): Uint32Array {
   const table = new HashTable64();
   for (let i = 0; i < columns.length; i++) columns[i] = table.getOrInsert(columns[i], 0);

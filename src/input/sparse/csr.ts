@@ -29,7 +29,9 @@ const MATHJS_HINT =
   'Take { values, index, ptr, size } from math.transpose(matrix).toJSON(), and pass ' +
   '{ data: values, indices: index, indptr: ptr, shape: size.toReversed() }';
 
-/** Returns true for CSR, and for the other sparse formats, so that their errors name a conversion. */
+/**
+ * Returns true for CSR, and for the other sparse formats, so that their errors name a conversion.
+ */
 export function isSparseMatrix(X: Record<string, unknown>): boolean {
   return 'indptr' in X || 'indices' in X || isCooMatrix(X) || isMathjsMatrix(X);
 }
