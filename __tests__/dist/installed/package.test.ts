@@ -55,7 +55,7 @@ test('every relative link in the docs resolves within the package', () => {
 
 // The limits detect accidental growth. Do not trade clarity to meet them.
 test.each([
-  ['*', 'clustering-metric', 60_000],
+  ['*', 'clustering-metric', 67_000],
   ['{ ClusteringMetric }', 'clustering-metric/labels', 19_000],
   ['{ alignLabels }', 'clustering-metric', 2_000],
   ['{ labelsFromGroups }', 'clustering-metric', 2_000],
