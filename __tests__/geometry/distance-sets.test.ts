@@ -156,14 +156,14 @@ describe('every bracket outcome matches the reference', () => {
     forEachShape(45, expectReferenceScores);
   });
 
-  test('and one pass suffices by default', () => {
+  test('with one pass under the default bracket capacity', () => {
     const selectSpy = jest.spyOn(Bracket.prototype, 'selectCut');
     for (let seed = 0; seed < 20; seed++)
       new ClusteringMetric(createBlobs(400, 2, 2 + seed, { seed })).CI();
     expect(selectSpy).toHaveBeenCalledTimes(40);
   });
 
-  test('and a distance function whose results drift throws', () => {
+  test('or CI throws, for an impure distance function', () => {
     let callCount = 0;
     const distance = ([a], [b]) => Math.abs(a - b) * (1e6 - ++callCount) ** 8;
     jest.spyOn(sizing, 'getBracketCapacity').mockReturnValue(128);

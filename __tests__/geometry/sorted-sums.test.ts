@@ -139,7 +139,7 @@ describe('bucket sort', () => {
     const { result: order, readCount } = countReads(bucketSort.argsort(values.slice()));
     expect(new Set(order).size).toBe(values.length);
     expect(order.findIndex((index, i) => i > 0 && values[index] < values[order[i - 1]])).toBe(-1);
-    expect((readCount / values.length - 1) / 4).toBeLessThan(kind === 'every magnitude' ? 17 : 3.5);
+    expect((readCount / values.length - 1) / 4).toBeLessThan(kind === 'every magnitude' ? 17 : 3);
 
     const sorted = values.slice();
     coroutine.runToCompletion(bucketSort.sortValues(sorted));

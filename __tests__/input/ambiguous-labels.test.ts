@@ -66,7 +66,7 @@ test('two representations of a sentinel are one label, and throw where it is not
   const labels = [-1, '-1', '-1.0', 0];
   expect(new ClusteringMetric(labels, labels, { unlabeled: -1 }).coverage()).toBe(0.25);
   expect(() => new ClusteringMetric(labels, labels)).toThrow(
-    /yTrue\[0\] is -1 and yTrue\[.\] is "-1/,
+    'yTrue[0] is -1 and yTrue[2] is "-1.0"',
   );
 });
 

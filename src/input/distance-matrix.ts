@@ -87,7 +87,7 @@ function estimateTolerance(X: FeatureMatrix): number {
   return Math.max(RELATIVE_TOLERANCE * median, Math.min(ABSOLUTE_TOLERANCE, median / 100));
 }
 
-function getStoredEntries(X: FeatureMatrix, row: number): FloatArray {
+export function getStoredEntries(X: FeatureMatrix, row: number): FloatArray {
   if ('indptr' in X) return X.data.subarray(X.indptr[row], X.indptr[row + 1]);
   return X.data.subarray(row * X.dimensions, (row + 1) * X.dimensions);
 }

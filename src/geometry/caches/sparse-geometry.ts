@@ -69,6 +69,6 @@ export class SparseGeometry extends GeometryCache<CentroidInput<SparseRows>> {
 function createUnsupportedError(feature: string): TypeError {
   return new TypeError(
     `X is sparse; expected dense rows for ${feature}. Sparse X supports the centroid indexes, and ` +
-      "the pairwise ones but DBCVI with distance 'euclidean', 'sqeuclidean', 'cosine' or 'manhattan'",
+      "the pairwise indexes except DBCVI with distance 'euclidean', 'sqeuclidean', 'cosine' or 'manhattan'",
   );
 }

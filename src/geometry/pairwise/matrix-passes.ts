@@ -1,4 +1,5 @@
 /** Passes over a precomputed distance matrix. */
+import { getStoredEntries } from '../../input/distance-matrix';
 import type { Points } from '../../input/points';
 import type { FloatArray } from '../../numeric/buffers';
 import { estimatePairsCost, type Coroutine } from '../../numeric/coroutine';
@@ -15,10 +16,6 @@ export function estimateMatrixRowCost({ rowCount }: Partition): number {
   return estimatePairsCost(rowCount, 0);
 }
 
-function getRow({ data, dimensions }: Points, row: number): FloatArray {
-  return data.subarray(row * dimensions, (row + 1) * dimensions);
-}
-
 export function* sumMatrixRows(
   matrix: Points,
   partition: Partition,
@@ -27,7 +24,7 @@ export function* sumMatrixRows(
   const statistics = createDistanceSums(partition);
   const sums = new Float64Array(partition.clusterCount);
   for (const row of rows) {
-    sumByCluster(sums, getRow(matrix, row), row, partition.rows, partition.sizes);
+    sumByCluster(sums, getStoredEntries(matrix, row), row, partition.rows, partition.sizes);
     accumulateRowSums(statistics, partition, row, sums);
     yield estimateMatrixRowCost(partition);
   }
@@ -61,7 +58,7 @@ export function* findMatrixExtrema(
   let separation = Infinity;
   let diameter = 0;
   for (const row of rows) {
-    const [min, max] = findRowExtrema(row, getRow(matrix, row), clusterOf);
+    const [min, max] = findRowExtrema(row, getStoredEntries(matrix, row), clusterOf);
     separation = Math.min(separation, Math.max(min, 0));
     diameter = Math.max(diameter, max);
     yield estimateMatrixRowCost(partition);
